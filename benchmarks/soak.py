@@ -3,7 +3,7 @@
     python benchmarks/soak.py --scans 200
 
 Scans take their real time; Ctrl-C gives the report so far. It fails on a hang, on a booth that does
-not recover, on growing memory, and on a size that is out of tolerance in a result that carries no warning.
+not recover, on growing memory, and on a size that is out of tolerance though marked as measured.
 """
 
 import argparse
@@ -109,17 +109,17 @@ class Soak:
         return f"{seconds:3.0f} s {self.tally.memory_mb[-1]:.0f} MB  {outcome}  [{injected}]  {detail}"
 
     def _judge(self, result: msg.Measurements, truth: dict[str, float], faulty: bool) -> tuple[str, str]:
+        sizes = {size.name: size for size in result.sizes if size.name in CHECKED}
         misses = {
-            size.name: abs(size.value - truth[size.name]) / ((size.high - size.low) / 2)
-            for size in result.sizes
-            if size.name in CHECKED
+            name: 2 * abs(size.value - truth[name]) / (size.high - size.low) for name, size in sizes.items()
         }
         self.tally.misses[faulty] += misses.values()
         worst = max(misses, key=misses.__getitem__)
         detail = f"worst {worst} {misses[worst]:.1f}  {' '.join(result.warnings)}"
         if misses[worst] <= TOLERANCE:
             return "within tolerance", detail
-        return "out of tolerance, with a warning" if result.warnings else "WRONG", detail
+        warned = all(sizes[name].source == "inferred" for name, miss in misses.items() if miss > TOLERANCE)
+        return "out of tolerance, but marked inferred" if warned else "WRONG", detail
 
     def _meanwhile(self) -> None:
         self._processes.check()

@@ -36,7 +36,7 @@ def add_scan_options(parser: argparse.ArgumentParser) -> None:
     simulated.add_argument(
         "--clothing",
         default=default.clothing,
-        help="none, shirt, jeans, coat, leather, down or wet (default: %(default)s)",
+        help="none, shirt, jeans, coat, leather, down, wet or wet_shirt (default: %(default)s)",
     )
     simulated.add_argument("--seed", type=_seed, default=default.seed, metavar="N", help="decides all chance")
     simulated.add_argument(

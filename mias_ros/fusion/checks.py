@@ -67,7 +67,10 @@ def problems(record: ScanRecord, takes: list[Take], height_m: float) -> dict[str
     found: dict[str, str] = {}
     sound: list[Take] = []
     for take in takes:
-        if problem := _problem(record, [*sound, take], height_m):
+        # Comparing takes is slow, and a first try that the scan moved on from has passed that already.
+        tries = {segment.take for segment in record.segments if segment.stance == take.stance.name}
+        passed = len(tries) == 1 and take is not takes[-1]
+        if problem := _problem(record, [take] if passed else [*sound, take], height_m):
             found[take.stance.name] = problem
         else:
             sound.append(take)

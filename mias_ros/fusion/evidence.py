@@ -8,6 +8,7 @@ from mias_ros.errors import MiasError
 from mias_ros.evidence import Evidence
 from mias_ros.fusion import checks, paper, stature
 from mias_ros.fusion.fit import explained
+from mias_ros.fusion.hidden import hollow, wet_and_close
 from mias_ros.fusion.profiles import stopped_profile, swept_profile
 from mias_ros.fusion.sweep import Swept, measure_sweeps
 from mias_ros.fusion.takes import Take
@@ -17,10 +18,8 @@ from mias_ros.scan.sighting import Sighting
 
 HEAVIER_THAN_SCALE = 1.15
 """How far the radars' body and the scale may differ, as a ratio, before one of them is doubted."""
-HIDDEN_SKIN = 0.68
-"""The share of the brightest echoes with another behind them, past which they come from wet cloth."""
-
-
+USUAL_WEIGHT_MISS = 0.045
+"""A fit that misses the scale by more has often missed the chest too, so its intervals grow."""
 UNLIKE_A_BODY = 8.0
 """In standard deviations of one mode of swelling. Outside bodies and dummies reach 4, a box 10."""
 STILL = 0.55
@@ -72,23 +71,26 @@ def _with_stops(evidence: Evidence, record: ScanRecord, takes: list[Take]) -> Ev
 
 def _with_sweeps(evidence: Evidence, swept: Swept) -> Evidence:
     observations, warnings, fit = dict(evidence.observations), list(evidence.warnings), swept.fit
-    weight = observations.get("weight")
+    weight, sizes = observations.get("weight"), swept.sizes
     ratio = swept.weight_kg / weight.value if weight else 1.0
+    wet_coat = ratio > 1 + USUAL_WEIGHT_MISS and hollow(fit)
+    if wet_coat or wet_and_close(fit, observations["height"].value):
+        wet = "Wet clothes hide the skin, so the trunk's sizes are inferred. Scan again in dry ones."
+        return replace(evidence, warnings=(wet, *warnings))
     if weight and not 1 / HEAVIER_THAN_SCALE < ratio < HEAVIER_THAN_SCALE:
-        clash = f"The radars saw a body of about {swept.weight_kg:.0f} kg; the scale says {weight.value:.0f}."
-        if ratio > 1 and _hidden_share(swept) > HIDDEN_SKIN:
-            remedy = "Wet clothes hide the skin, so the trunk's sizes are inferred. Scan again in dry ones."
-            return replace(evidence, warnings=(f"{clash} {remedy}", *warnings))
         del observations["weight"]
-        warnings.append(f"{clash} The weight is inferred. For a person, check for wet clothes or a load.")
+        warnings.append(
+            f"The radars saw a body of about {swept.weight_kg:.0f} kg; the scale says {weight.value:.0f}. "
+            "The weight is inferred. For a person, check for wet clothes or a load."
+        )
+    elif (doubt := abs(ratio - 1) / USUAL_WEIGHT_MISS) > 1:
+        sizes = {name: replace(size, sd=doubt * size.sd) for name, size in sizes.items()}
     if np.abs(fit.parameters[fit.surface.shapes :]).max() > UNLIKE_A_BODY or explained(fit.takes) < STILL:
-        warnings.append("The echoes fit no body that stands still, so the trunk's sizes are only rough.")
-        rough = {
-            name: replace(size, sd=ROUGH * size.value, source="inferred")
-            for name, size in swept.sizes.items()
+        warnings.append("The echoes fit no still body in dry clothes, so the trunk's sizes are only rough.")
+        sizes = {
+            name: replace(size, sd=ROUGH * size.value, source="inferred") for name, size in sizes.items()
         }
-        swept = replace(swept, sizes=rough)
-    elif unseen := [name for name, size in swept.sizes.items() if size.source == "inferred"]:
+    elif unseen := [name.replace("_", " ") for name, size in sizes.items() if size.source == "inferred"]:
         warnings.append(f"Inferred, since the radars heard no skin there: {', '.join(unseen)}.")
     if swept.metal:
         warnings.append("Echoes too bright for skin were left out near the hips: a buckle, or a phone?")
@@ -96,13 +98,8 @@ def _with_sweeps(evidence: Evidence, swept: Swept) -> Evidence:
         warnings.append(f"Sex was not stated. A {fit.surface.sex} mannequin fits the echoes better.")
     return replace(
         evidence,
-        observations=observations | swept.sizes,
+        observations=observations | sizes,
         sex=fit.surface.sex,
         shape=fit.parameters[: fit.surface.shapes],
         warnings=tuple(warnings),
     )
-
-
-def _hidden_share(swept: Swept) -> float:
-    behind = np.concatenate([take.looks.behind[take.looks.shares == 1] for take in swept.fit.takes])
-    return float(np.mean(behind > 0))

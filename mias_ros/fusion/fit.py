@@ -11,6 +11,8 @@ from scipy.linalg import cho_factor, cho_solve, solve_triangular
 from scipy.spatial.transform import Rotation
 
 from mias_ros.arrays import Floats, Mask
+from mias_ros.body.statistics import INDEX, statistics
+from mias_ros.evidence import Sex
 from mias_ros.fusion import doubt
 from mias_ros.fusion.glints import glints
 from mias_ros.fusion.looks import Looks
@@ -23,8 +25,15 @@ POSE_SDS = np.array([np.radians(1.2), np.radians(2.0), np.radians(0.7), 0.025, 0
 People miss the turn by more, but a freer one would be used to explain away an unusual section.
 """
 HEIGHT_SD_M = 0.002
-GATES_M = (0.1, 0.06, 0.04, 0.03, 0.02, 0.02, 0.02)
+GATES_M = (0.1, 0.06, 0.04, 0.03, 0.02, 0.02, 0.02, 0.02, 0.02)
 """For each round, how far from its look a glint may be. The first rounds only find the person."""
+FINDING_ROUNDS = 3
+CHEST_START_M = {"chest_girth": 0.06, "chest_depth": 0.025}
+"""Added to a woman's chest once she is found, and taken from a man's.
+
+A bust echoes more faintly than the breastbone, so a fit that starts flat stays flat; a coat passes for a
+man's chest. From the far side, the fit falls back to the skin.
+"""
 MOST_SWELLING = 6.0
 ON_SKIN_M = 0.008
 
@@ -77,7 +86,9 @@ def fit_echoes(surface: Surface, takes: Sequence[tuple[Looks, float]], height_m:
     state = taller * lacking / (taller @ taller)
     motions = [doubt.sway_covariance(*take) + doubt.breath_covariance(*take, height_m) for take in takes]
 
-    for gate in GATES_M:
+    for number, gate in enumerate(GATES_M):
+        if number == FINDING_ROUNDS:
+            state[: surface.shapes] += _chest_start(surface.sex)
         patches = surface.patches(state[:body])
         normal, right = np.diag(prior) + np.outer(taller, taller), taller * lacking
         surprise, stood = 0.0, []
@@ -109,6 +120,12 @@ def explained(takes: Sequence[Stood]) -> float:
     """The share of each run's brightest echo that lies on the fitted skin."""
     on_skin = np.concatenate([take.on_skin[take.looks.shares == 1] for take in takes])
     return float(on_skin.sum() / max(len(on_skin), 1))
+
+
+def _chest_start(sex: Sex) -> Floats:
+    correction = statistics(sex, "sensor").correction
+    fuller = np.array([*CHEST_START_M.values()]) @ correction[[INDEX[name] for name in CHEST_START_M]]
+    return fuller if sex == "female" else -fuller
 
 
 def _linearise(

@@ -4,7 +4,8 @@ One sweep cannot part echoes within 40 mm of each other, and the brightest hides
 nears what is ahead of it and leaves what is behind, so their phases turn at different rates.
 """
 
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -12,6 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from mias_ros.arrays import Floats, Indices, Mask
 from mias_ros.devices.radar.grid import SIDE_GRID
 from mias_ros.devices.radar.peaks import find_peaks
+from mias_ros.fusion.pairs import REACH_M, Pairs, find_pairs
 from mias_ros.fusion.takes import Take, Track
 
 RUN = 13
@@ -49,6 +51,13 @@ class Looks:
     behind: Floats
     """The amplitude of the brightest echo a garment's depth farther off, over its own."""
 
+    layering: Floats
+    """1 where a much fainter echo was merged in from just behind, -1 where a fainter one from in front."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Looks"]) -> "Looks":
+        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
+
     def where(self, kept: Mask) -> "Looks":
         return Looks(*(getattr(self, field.name)[kept] for field in fields(self)))
 
@@ -60,11 +69,10 @@ def body_looks(take: Take, height_m: float) -> Looks:
 
 
 def looks_of(take: Take) -> Looks:
-    side, *rest = np.hstack([_resolve(side, track) for side, track in enumerate(take.tracks)])
-    return Looks(side.astype(int), *rest)
+    return Looks.joined([_resolve(side, track) for side, track in enumerate(take.tracks)])
 
 
-def _resolve(side: int, track: Track) -> Floats:
+def _resolve(side: int, track: Track) -> Looks:
     # Frames that the driver dropped leave zeros, so that the others keep their places in time.
     steps = np.maximum(np.rint(np.diff(track.stamps) * SIDE_GRID.rate_hz), 1)
     slots = np.concatenate([[0], np.cumsum(steps)]).astype(int)
@@ -94,19 +102,42 @@ def _resolve(side: int, track: Track) -> Floats:
     when = runs[run, RUN // 2] + lag.clip(-2, 2)
     earlier, heights, later = (np.interp(when + step, slots, track.heights_m) for step in (-3, 0, 3))
     deeper = peaks.ranges_m[run] - ranges[:, None, None]
-    climbs, rates = (
-        (later - earlier) * SIDE_GRID.rate_hz / 6,
-        (turns[rate] + between / RATES) * RATE_PERIOD_M_S,
-    )
-    columns = (
-        np.full(len(run), side),
-        np.interp(when, slots, track.stamps),
-        heights,
-        climbs,
-        ranges,
-        rates,
-        amplitudes / noise,
-        amplitudes / peaks.amplitudes.max(axis=(1, 2))[run],
-        (peaks.amplitudes[run] * ((deeper > 0.02) & (deeper < 0.12))).max(axis=(1, 2)) / amplitudes,
-    )
-    return np.array(columns)[:, kept]
+    behind = (peaks.amplitudes[run] * ((deeper > 0.02) & (deeper < 0.12))).max(axis=(1, 2))
+    looks = Looks(
+        side=np.full(len(run), side),
+        stamps=np.interp(when, slots, track.stamps),
+        heights_m=heights,
+        climbs_m_s=(later - earlier) * SIDE_GRID.rate_hz / 6,
+        ranges_m=ranges,
+        rates_m_s=(turns[rate] + between / RATES) * RATE_PERIOD_M_S,
+        loudness=amplitudes / noise,
+        shares=amplitudes / peaks.amplitudes.max(axis=(1, 2))[run],
+        behind=behind / amplitudes,
+        layering=np.zeros(len(run)),
+    ).where(kept)
+    profiles = spectra[run[kept], rate[kept]] / noise
+    pairs = find_pairs(profiles, track.grid_m, looks.ranges_m, float(np.linalg.norm(filters[0])))
+    return _parted(looks, pairs, peaks.ranges_m[run, rate, 1 - rank][kept])
+
+
+def _parted(looks: Looks, pairs: Pairs, others_m: Floats) -> Looks:
+    """With each merged look replaced by its echoes. A fainter one in front is cloth, and is left out.
+
+    So is one that belongs to the other peak of its profile, at `others_m`.
+    """
+    parts = [looks.where(~pairs.found)]
+    front, back = pairs.amplitudes
+    layering = 1.0 * (back < front / 2) - (back > front)
+    for ranges_m, loudness in zip(pairs.ranges_m, pairs.amplitudes, strict=True):
+        farther = back * (ranges_m < pairs.ranges_m[1])
+        part = replace(
+            looks,
+            ranges_m=ranges_m,
+            loudness=loudness,
+            shares=looks.shares * (loudness / pairs.amplitudes.max(axis=0)),
+            behind=np.maximum(looks.behind * looks.loudness, farther) / loudness,
+            layering=layering,
+        )
+        own = np.abs(ranges_m - looks.ranges_m) < np.fmin(REACH_M, np.abs(ranges_m - others_m))
+        parts.append(part.where(pairs.found & own & (loudness > np.maximum(farther, FAINTEST))))
+    return Looks.joined(parts)

@@ -9,25 +9,25 @@ from mias_ros.arrays import Floats
 from mias_ros.errors import MiasError
 from mias_ros.evidence import Observation, Sex, Source
 from mias_ros.fusion.fit import Fit, fit_echoes
+from mias_ros.fusion.hidden import spoilt_by_metal
 from mias_ros.fusion.looks import body_looks
-from mias_ros.fusion.metal import spoilt_by_metal
 from mias_ros.fusion.surface import surface
 from mias_ros.fusion.takes import Take
 from mias_ros.scan.booth import Booth
 from mias_ros.tape import measure
 from mias_ros.template import template
 
-SIZES = (
-    *(
-        f"{level}_{kind}"
-        for level in ("chest", "waist", "navel", "hip")
-        for kind in ("width", "depth", "girth")
-    ),
-    "underbust_girth",
-)
+UNMODELLED_SD_M = {
+    **{"chest_width": 0.0045, "chest_depth": 0.0045, "chest_girth": 0.0055},
+    **{"waist_width": 0.0015, "waist_depth": 0.003, "waist_girth": 0.006},
+    **{"navel_width": 0.002, "navel_depth": 0.0035, "navel_girth": 0.008},
+    **{"hip_width": 0.001, "hip_depth": 0.005, "hip_girth": 0.0055},
+    "underbust_girth": 0.006,
+}
+"""What the fit of four stances does not know that it misses: mostly cloth that passes for skin."""
+SIZES = tuple(UNMODELLED_SD_M)
+OVERCONFIDENCE = 1.15
 DRAWS = 24
-UNMODELLED_SD_M = {"width": 0.001, "depth": 0.0035, "girth": 0.0055}
-"""What the fit does not know that it misses: mostly cloth that passes for skin."""
 NEAR_LEVEL_M = 0.09
 FEWEST_LOOKS = 2
 
@@ -66,7 +66,8 @@ def measure_sweeps(takes: Sequence[Take], height_m: float, sexes: Sequence[Sex],
     for name, spread in zip(SIZES, np.std(likely, axis=0), strict=True):
         kind = name.rpartition("_")[2]
         source: Source = "measured" if _sensed(kind, taken.levels[name], takes, fit) else "inferred"
-        sizes[name] = Observation(taken.values[name], float(np.hypot(spread, UNMODELLED_SD_M[kind])), source)
+        sd = np.hypot(OVERCONFIDENCE * spread, UNMODELLED_SD_M[name] * np.sqrt(4 / len(takes)))
+        sizes[name] = Observation(taken.values[name], float(sd), source)
     return Swept(fit, sizes, taken.values["weight"], bool(metal.any()))
 
 

@@ -25,6 +25,7 @@ from mias_ros.nodes.topics import Topic
 METADATA_VERSION = 5
 # A crash loses the chunk that is being filled: about a second of a scan.
 CHUNK_BYTES = 64 * 1024
+MOST_BYTES = 20_000_000_000
 FOREVER = {"sec": 9223372036, "nsec": 854775807}
 
 
@@ -153,6 +154,11 @@ def read_bag(path: Path, wanted: Wanted) -> Messages:
         raise MiasError(f"{path} is compressed as a whole: unpack its files with `zstd -d` first.")
     if not readable:
         raise MiasError(f"{path} holds no .mcap or .db3 file: give the folder that a recording made.")
+    if sum(file.stat().st_size for file in readable) > MOST_BYTES:
+        raise MiasError(
+            f"{path} is over {MOST_BYTES // 10**9} GB: take the booth's topics, or a part of the time, "
+            "out of it with `ros2 bag convert`."
+        )
     for file in readable:
         yield from readers[file.suffix](file, wanted)
 

@@ -21,6 +21,9 @@ from mias_ros.scan.sighting import Sighting
 
 Reading: TypeAlias = msg.RadarSweep | Range | msg.Weight | JointState
 
+MOST_READINGS = 45_000
+"""Of each sensor: a quarter of an hour. A recording may go on for days after a scan that never ended."""
+
 
 class Gathering:
     def __init__(self, log: msg.ScanLog) -> None:
@@ -34,7 +37,7 @@ class Gathering:
         if sensor == RAIL and SLIDER_JOINT not in reading.name:
             return
         kept = self.readings[sensor]
-        if not kept or _stamp(reading) > _stamp(kept[-1]):
+        if len(kept) < MOST_READINGS and (not kept or _stamp(reading) > _stamp(kept[-1])):
             kept.append(reading)
 
     def is_whole(self) -> bool:

@@ -23,6 +23,7 @@ class Watchdog:
         self._link_s = node.setting("link_timeout", 2.0, "Seconds that fusion may be silent.", limits)
         self._prefix = node.get_namespace().rstrip("/") + "/"
         self._faults: dict[str, str] = {}
+        self._cautions: dict[str, str] = {}
         self._stopped = False
         self.begin("")
         node.listen(topics.INTAKE, self._on_intake)
@@ -66,8 +67,8 @@ class Watchdog:
                 allowed_s = self._sensor_s if sensor in self._faults else self._startup_s
                 lost = sensor != topics.RAIL and now - self._began > allowed_s
             if lost:
-                silent = f"{sensor} sends no readings. Run `mias doctor`."
-                faults = {sensor: silent, **self._faults}
+                silent = f"{sensor} sends no readings. Run `mias doctor`. {self._cautions.get(sensor, '')}"
+                faults = {sensor: silent.strip(), **self._faults}
                 raise ScanError(Scan.Result.SENSOR_LOST, "\n".join(faults.values()))
 
     def _on_intake(self, intake: msg.Intake) -> None:
@@ -87,6 +88,8 @@ class Watchdog:
             sensor = status.name.removeprefix(self._prefix)
             if sensor not in topics.READINGS or sensor == status.name:
                 continue
+            # A rail that has restarted only warns, and says no more of its position.
+            self._cautions[sensor] = status.message if status.level == DiagnosticStatus.WARN else ""
             if status.level != DiagnosticStatus.ERROR:
                 self._faults.pop(sensor, None)
             else:

@@ -67,6 +67,7 @@ OUTFITS: dict[str, tuple[Garment, ...]] = {
     "leather": (_JEANS, _SHIRT, replace(_COAT, material=LEATHER, covers=(0.5, 0.85), ease_m=0.01)),
     "down": (_JEANS, _SHIRT, replace(_COAT, material=DOWN_IN_SHELL, ease_m=0.035, weight_kg=0.9)),
     "wet": (_JEANS, _SHIRT, replace(_COAT, material=WET_CLOTH, weight_kg=2.2)),
+    "wet_shirt": (_JEANS, replace(_SHIRT, material=WET_CLOTH, ease_m=0.002, slack_m=0.02, weight_kg=0.4)),
 }
 """Innermost first."""
 

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from mias_ros.devices.radar.grid import SIDE_GRID, Grid
 from mias_ros.devices.radar.peaks import find_peaks
 from mias_ros.devices.radar.wire import has_spike, setup_command
+from mias_ros.fusion.pairs import find_pairs
 from mias_ros.sim.echoes import point_echo
 
 RANGES_M = SIDE_GRID.ranges_m
@@ -57,6 +58,12 @@ def test_two_echoes_come_strongest_first(echo):
 def test_noise_and_echoes_outside_the_sweep_are_not_peaks(echo):
     peaks = find_peaks(np.array([echo(0.12, RANGES_M) for _ in range(500)]), RANGES_M)
     assert np.isfinite(peaks.ranges_m).sum() <= 2
+
+
+def test_a_real_reflector_is_not_taken_for_two_echoes(public_data):
+    iq, grid_m = recorded(public_data / "radar/corner-reflector.h5")
+    peaks = find_peaks(iq, grid_m)
+    assert not find_pairs(iq, grid_m, peaks.ranges_m[:, 0], np.median(peaks.noise)).found.any()
 
 
 def test_a_real_reflector_and_its_double_bounce(public_data):

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from mias_ros.devices.radar.grid import SIDE_GRID
 from mias_ros.devices.radar.peaks import find_peaks
@@ -41,3 +43,9 @@ def test_the_other_radars_pulse_is_no_echo():
 
 def test_a_run_with_few_frames_gives_nothing():
     assert looks((0.5, 0.0, 1500), kept=slice(None, None, 3)) == []
+
+
+@given(st.floats(0.3, 0.7), st.floats(0.022, 0.035))
+def test_skin_is_found_behind_cloth_that_merges_with_it(skin_m, gap_m):
+    ((range_m, _),) = looks((skin_m - gap_m, 0.0, 700), (skin_m, 0.0, 1500))
+    assert range_m == pytest.approx(skin_m, abs=0.0015)

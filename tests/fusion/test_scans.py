@@ -110,10 +110,30 @@ def test_metal_is_not_measured_as_skin(thing):
         assert errors[name] < max(np.ptp(result.readings[name].interval) / 2, 0.008)
 
 
-def test_a_wet_coat_is_not_measured_as_skin():
-    result, _ = measured(clothing="wet")
+@pytest.mark.parametrize("protocol", ["precise", "quick"])
+@pytest.mark.parametrize("clothing", ["wet", "wet_shirt"])
+def test_wet_cloth_is_not_measured_as_skin(protocol, clothing):
+    result, _ = measured(protocol, clothing=clothing)
     assert {result.readings[name].source for name in GIRTHS} == {"inferred"}
-    assert "Wet clothes" in result.warnings[0]
+    assert any("dry" in warning for warning in result.warnings)
+
+
+def test_bare_skin_is_not_taken_for_wet_cloth():
+    result, _ = measured(clothing="none")
+    assert {result.readings[name].source for name in GIRTHS} == {"measured"}
+
+
+def test_a_full_bust_is_not_mistaken_for_cloth():
+    _, errors = measured(subject="random", sex="female", clothing="coat", seed=7808)
+    assert errors["chest_girth"] < 0.03
+
+
+def test_intervals_grow_when_the_scale_disagrees():
+    record = scan("quick")[0]
+    heavier = replace(record, weight=replace(record.weight, values=record.weight.values * 1.12))
+    usual, doubted = (fuse(each).observations["chest_girth"] for each in (record, heavier))
+    assert doubted.value == usual.value
+    assert doubted.sd > 1.5 * usual.sd
 
 
 def test_an_empty_booth_gives_no_result():
@@ -136,7 +156,7 @@ def test_a_coats_echoes_are_not_taken_for_movement():
 @pytest.mark.parametrize("seed", [0, 1])
 def test_swaying_that_the_scale_misses_does_not_pass(seed):
     record, _, _ = scan("quick", seed=seed, disturbances=Disturbances(sway=12))
-    assert fuse(record).observations["hip_girth"].source == "inferred"
+    assert reconstruct(fuse(record)).readings["hip_girth"].source == "inferred"
 
 
 def test_a_box_is_not_passed_off_as_a_body():

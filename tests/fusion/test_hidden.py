@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from mias_ros.fusion.metal import spoilt_by_metal
+from mias_ros.fusion.hidden import spoilt_by_metal
 
 HEIGHTS_M = np.tile(np.linspace(0.5, 1.4, 50), 2)
 SIDES = np.repeat([0, 1], 50)
