@@ -25,7 +25,7 @@ TABLE_UNITS: dict[Unit, str] = {"m": "mm", "kg": "kg", "rad": "deg"}
 SHOWN_UNITS: dict[Unit, str] = {"m": "cm", "kg": "kg", "rad": "deg"}
 
 _PLAIN_MARKS = str.maketrans("\u2019\u2032\u201d\u2033\u2212", "''\"\"-")
-_FRACTIONS = str.maketrans({"\u00bc": " 1/4", "\u00bd": " 1/2", "\u00be": " 3/4"})
+FRACTIONS = str.maketrans({"\u00bc": " 1/4", "\u00bd": " 1/2", "\u00be": " 3/4"})
 _TERM = re.compile(
     r"\s*(\d+(?:[.,]\d*)?(?:[eE][+-]?\d\d?)?|[.,]\d+)(?:\s+(\d)/([1-9]\d?))?\s*([^\d\s.,]*)\.?\s*"
 )
@@ -42,7 +42,7 @@ def factor(word: str, unit: Unit) -> float | None:
 
 def parse(text: str, size: Size, column_factor: float | None = None) -> float:
     """`165cm`, `1,65 m`, `5'5"`, `9st 2lb`; a bare number only under a column that names its unit."""
-    plain = normalize("NFKC", text.translate(_PLAIN_MARKS).translate(_FRACTIONS)).strip()
+    plain = normalize("NFKC", text.translate(_PLAIN_MARKS).translate(FRACTIONS)).strip()
     sign = -1 if plain.startswith("-") else 1
     plain = plain[1:] if plain.startswith(("-", "+")) else plain
     plain = _SURE_GROUP_MARK.sub("", plain)

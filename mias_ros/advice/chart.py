@@ -11,7 +11,7 @@ from mias_ros.results.text import one_line
 from mias_ros.tables.columns import SEX_HEADINGS, SizeColumn, size_columns, words_of
 from mias_ros.tables.people import BLANKS
 from mias_ros.tables.sheets import read_sheet
-from mias_ros.units import factor, parse, shown
+from mias_ros.units import FRACTIONS, factor, parse, shown
 
 MOST_ROWS = 1000
 
@@ -19,7 +19,6 @@ Span = tuple[float, float]
 
 _RANGE = re.compile(r"\s*(?:[-\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}~]|\bto\b)\s*", re.IGNORECASE)
 _END_WORDS = ("min", "max", "minimum", "maximum", "from", "to")
-_FRACTIONS = str.maketrans({"\u00bc": " 1/4", "\u00bd": " 1/2", "\u00be": " 3/4"})
 
 
 @dataclass(frozen=True)
@@ -113,7 +112,7 @@ def _spans(cells: list[str], columns: dict[int, SizeColumn], length_scale: float
 
 
 def _ends(cell: str, column: SizeColumn, scale: float | None) -> list[float]:
-    size, texts = column.size, _RANGE.split(cell.translate(_FRACTIONS))
+    size, texts = column.size, _RANGE.split(cell.translate(FRACTIONS))
     if len(texts) > 2 or not all(texts):
         raise MiasError(f"{size.name} {cell!r} is neither a number nor a range such as 88-92")
     # In "88-92 cm" the unit is that of both.

@@ -1,6 +1,7 @@
 """From the initial mannequin to the result: deformed to the binding sizes, with every size read off it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 
 from mias_ros.arrays import Floats
@@ -31,12 +32,13 @@ def finish(draft: Draft) -> Result:
     }
     targets = {name: seen.value for name, seen in binding.items()}
     vertices = initial = draft.vertices
-    if evidence.method == "paper":
-        papers = {name: value for name, value in targets.items() if name in BOOTH_PAPER_INPUTS}
-        vertices = deform(vertices, papers, draft.sex, "paper")
-    elif evidence.shape is None:
-        likeliest = infer(evidence.observations, [draft.sex]).sizes
-        vertices = deform(vertices, {name: likeliest[INDEX[name]] for name in HELD} | targets, draft.sex)
+    with _refusing(binding):
+        if evidence.method == "paper":
+            papers = {name: value for name, value in targets.items() if name in BOOTH_PAPER_INPUTS}
+            vertices = deform(vertices, papers, draft.sex, "paper")
+        elif evidence.shape is None:
+            likeliest = infer(evidence.observations, [draft.sex]).sizes
+            vertices = deform(vertices, {name: likeliest[INDEX[name]] for name in HELD} | targets, draft.sex)
     # Whatever came before, the binding sizes have the last word.
     vertices, taken = _deformed(vertices, binding, draft.sex)
     return replace(result_for(vertices, taken, draft.sex, evidence), initial_vertices=initial)
@@ -93,12 +95,19 @@ def result_for(vertices: Floats, taken: Measurements, sex: Sex, evidence: Eviden
     )
 
 
-def _deformed(vertices: Floats, binding: Mapping[str, Observation], sex: Sex) -> tuple[Floats, Measurements]:
+@contextmanager
+def _refusing(names: Iterable[str]) -> Iterator[None]:
+    """A body so misshapen that a tape misses it comes of sizes that do not go together."""
     try:
+        yield
+    except NoSectionError as error:
+        raise MiasError(f"no mannequin has {', '.join(names)} together; check each of them") from error
+
+
+def _deformed(vertices: Floats, binding: Mapping[str, Observation], sex: Sex) -> tuple[Floats, Measurements]:
+    with _refusing(binding):
         vertices = deform(vertices, {name: seen.value for name, seen in binding.items()}, sex)
         taken = measure(vertices)
-    except NoSectionError as error:
-        raise MiasError(f"no mannequin has {', '.join(binding)} together; check each of them") from error
     missed = [
         name
         for name, seen in binding.items()

@@ -4,10 +4,10 @@ import argparse
 from pathlib import Path
 
 from mias_ros.evidence import SEXES
-from mias_ros.scan.protocols import DEFAULT_PROTOCOL, PROTOCOLS
+from mias_ros.scan.protocols import DEFAULT_PROTOCOL, HIGHEST_HEEL_M, PROTOCOLS
 from mias_ros.sim.scenario import MISHAPS, Scenario
 
-HIGHEST_HEEL_MM = 150
+HIGHEST_HEEL_MM = round(1000 * HIGHEST_HEEL_M)
 
 
 def add_scan_options(parser: argparse.ArgumentParser) -> None:

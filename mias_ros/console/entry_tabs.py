@@ -17,9 +17,10 @@ from mias_ros.result import Result
 from mias_ros.results.display import label
 from mias_ros.results.folder import write_result
 from mias_ros.sizes import SIZES
+from mias_ros.vision.dimensions import MOST_PHOTOS
 
 FIRST_SIZES = ("height", "weight", "chest_girth", "waist_girth", "hip_girth", "leg_length")
-MOST_PHOTOS, MOST_PHOTO_BYTES = 8, 80_000_000
+MOST_PHOTO_BYTES = 80_000_000
 
 _one_at_a_time = asyncio.Lock()
 

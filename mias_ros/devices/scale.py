@@ -68,7 +68,10 @@ class LineScale(SerialDriver):
             return None
         self._heard()
         if math.isinf(display.kg):
-            self._warn("overloads", "the load is out of its range. Clear the platform and press ZERO.")
+            self._warn(
+                "overloads",
+                "the load is out of its range. Unless the person is too heavy for it, clear it and press ZERO.",
+            )
         elif math.isnan(display.kg):
             self._warn("invalid", "it is not showing a weight. Press MODE until it shows kg.")
         else:

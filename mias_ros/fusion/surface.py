@@ -10,6 +10,7 @@ from mias_ros.arrays import Floats, Indices
 from mias_ros.body.shape_space import shape_space
 from mias_ros.evidence import Sex
 from mias_ros.fusion.swelling import SPAN, swellings
+from mias_ros.geometry import face_areas, vertex_normals
 from mias_ros.template import template
 
 
@@ -59,14 +60,14 @@ class Surface:
 
     def patches(self, parameters: Floats) -> Patches:
         vertices, corners = self.vertices(parameters)[self.heard], self.faces.size
-        a, b, c = vertices[self.faces.T]
-        flat = np.cross(b - a, c - a)
         to_faces = csr_array(
             (np.full(corners, 1 / 3, "f4"), self.faces.ravel(), np.arange(0, corners + 1, 3))
         )
-        normals = _unit(to_faces.T @ flat)
+        normals = vertex_normals(vertices, self.faces)
         lifts = to_faces @ self.slopes(self.heard, normals)
-        return Patches((a + b + c) / 3, _unit(to_faces @ normals), np.linalg.norm(flat, axis=1) / 2, lifts)
+        smooth = to_faces @ normals
+        smooth /= np.linalg.norm(smooth, axis=1, keepdims=True)
+        return Patches(to_faces @ vertices, smooth, face_areas(vertices, self.faces), lifts)
 
     def slopes(self, indices: Indices, directions: Floats) -> Floats:
         """(len(indices), parameters) How far each parameter moves these vertices in these directions."""
@@ -88,7 +89,3 @@ def surface(sex: Sex) -> Surface:
     outwards = (outwards * np.clip(2 - 2 * arm, 0, 1)[:, None]).astype("f4")
     components = np.ascontiguousarray(np.moveaxis(space.components, 0, 2), "f4")
     return Surface(sex, mean, components, outwards, modes, heard, corners.reshape(-1, 3))
-
-
-def _unit(vectors: Floats) -> Floats:
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)

@@ -13,9 +13,7 @@ from mias_ros.nodes import topics
 from mias_ros.nodes.base import BoothNode
 from mias_ros.nodes.client import ScanError
 from mias_ros.nodes.conductor import Conductor
-from mias_ros.scan.protocols import PROTOCOLS
-
-HIGHEST_HEEL_M = 0.15
+from mias_ros.scan.protocols import HIGHEST_HEEL_M, PROTOCOLS
 
 
 class Sequencer(BoothNode):

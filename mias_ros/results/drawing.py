@@ -11,7 +11,7 @@ from PIL import Image
 
 from mias_ros.arrays import Floats, Indices
 from mias_ros.geometry import vertex_normals
-from mias_ros.results.raster import rasterise
+from mias_ros.raster import facing, rasterise
 
 VIEWS_DEG = {"front": 0.0, "side": 90.0, "back": 180.0}
 """How far the body is turned to its left. The side is the right one, where limbs are measured."""
@@ -41,11 +41,11 @@ class Drawing:
         self._offset = MARGIN_PX - (vertices @ self._to_pixels).min(axis=0)
         points = self._project(vertices)
         self.width, self.height = (int(end) + MARGIN_PX for end in points.max(axis=0)[:2])
-        self._raster = rasterise(points, faces, (self.height, self.width))
+        self._raster = rasterise(points, faces[facing(points, faces.T)], (self.height, self.width))
         self._nearness = self._raster.spread(points[:, 2], -np.inf)
         self.normals = vertex_normals(vertices, faces)
-        facing = self.normals @ rotation
-        self._light = 0.42 + 0.4 * (facing @ LIGHT).clip(0) + 0.2 * facing[:, 2].clip(0)
+        turned = self.normals @ rotation
+        self._light = 0.42 + 0.4 * (turned @ LIGHT).clip(0) + 0.2 * turned[:, 2].clip(0)
 
     def svg(
         self,

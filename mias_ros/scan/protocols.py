@@ -31,6 +31,7 @@ KNEE, NECK = 0.30, 0.83
 """The ends of a sweep, as shares of the height."""
 SWEEP_SECONDS = 6.0
 HEIGHT_SECONDS = 0.8
+HIGHEST_HEEL_M = 0.15
 TAKES = 2
 """How often a stance is tried before fusion is left to make the best of it."""
 

@@ -164,7 +164,9 @@ def _sizes(fit: Fit) -> Sighting:
         # A coat's hem passes for a crotch.
         skirted = name == "leg_length" and thickness_m > CLOSE_M
         if skirted or fit.misfit_m(inner & (rig().share(*bones) > 0.5)) > WORST_MISFIT_M:
-            problems.append(f"{name} is inferred: the camera could not make out {witness}.")
+            problems.append(
+                f"The {name.replace('_', ' ')} is inferred: the camera could not make out {witness}."
+            )
             continue
         sd = float(np.linalg.norm([sd, unmodelled_m, SD_PER_THICKNESS * thickness_m]))
         observations[name] = Observation(value, sd, "measured", binding=thickness_m < CLOSE_M)

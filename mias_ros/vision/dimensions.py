@@ -27,3 +27,4 @@ DIMENSIONS: dict[str, tuple[str, float]] = {
 
 METHODS = ("fit", "multi-ellipse", "ellipse")
 """The ways to them from photos. The first is the default."""
+MOST_PHOTOS = 8

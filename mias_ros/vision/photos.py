@@ -1,6 +1,6 @@
 """From a person's photos to their mannequin."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -10,13 +10,14 @@ import numpy as np
 from mias_ros.arrays import Floats
 from mias_ros.body.deform import finish
 from mias_ros.body.fit import fit_body
-from mias_ros.body.inference import infer
+from mias_ros.body.inference import Z_95, infer
 from mias_ros.body.plausibility import check
+from mias_ros.body.statistics import INDEX
 from mias_ros.errors import MiasError
-from mias_ros.evidence import Evidence, Observation
+from mias_ros.evidence import Evidence, Observation, Sex
 from mias_ros.result import Result
 from mias_ros.vision.articulation import rig
-from mias_ros.vision.dimensions import DIMENSIONS, METHODS
+from mias_ros.vision.dimensions import DIMENSIONS, METHODS, MOST_PHOTOS
 from mias_ros.vision.overlay import overlay
 from mias_ros.vision.perspective import fit_photos
 from mias_ros.vision.pictures import read_picture
@@ -24,7 +25,6 @@ from mias_ros.vision.sitting import CLEAR_CONTRAST, outer_rim
 from mias_ros.vision.skeleton import pose_models
 from mias_ros.vision.views import View, look_at
 
-MOST_PHOTOS = 8
 MEASURED = (
     *(name for name in DIMENSIONS if name != "height"),
     "arm_length",
@@ -32,6 +32,9 @@ MEASURED = (
     "navel_girth",
     "thigh_girth",
 )
+RAISED_ARM_DEG = 68.0
+SHRUGGED = ("shoulder_width", "upper_arm_girth", "upper_arm_length", "arm_length")
+"""Arms raised higher draw the shoulders in and bunch their muscles, which the mannequin's do not."""
 OVERCONFIDENCE = 1.5
 """The fit takes the errors of an outline's points as independent, which they are not."""
 UNMODELLED_M, UNMODELLED_SHARE = 0.002, 0.005
@@ -134,10 +137,29 @@ def _by_fit(views: Sequence[View], given: Evidence) -> tuple[Evidence, list[Floa
         )
         for name, (value, sd) in fit.sizes(MEASURED).items()
     }
+    if any(map(_arms_raised, views)):
+        observations |= _inferred(SHRUGGED, observations | dict(given.observations), fit.sex)
+        warnings.append(
+            "The arms are too high, so shoulders and upper arms are inferred. Hold them at 45 degrees."
+        )
     rims = [outer_rim(posed.cameras[0].project(posed.vertices))[1] for posed in fit.posed()]
     return Evidence(
         observations | dict(given.observations), fit.sex, shape=fit.shape, warnings=tuple(warnings)
     ), rims
+
+
+def _arms_raised(view: View) -> bool:
+    across, down = (view.skeleton.joints[2] - view.skeleton.joints[0]).T
+    return (
+        view.name in ("front", "back") and np.degrees(abs(np.arctan2(across, down)).mean()) > RAISED_ARM_DEG
+    )
+
+
+def _inferred(names: Sequence[str], seen: Mapping[str, Observation], sex: Sex) -> dict[str, Observation]:
+    """Those sizes as the others suggest them."""
+    inference = infer({name: size for name, size in seen.items() if name not in names}, [sex])
+    sds = np.ptp(inference.intervals, axis=0) / (2 * Z_95)
+    return {name: Observation(inference.sizes[INDEX[name]], sds[INDEX[name]], "inferred") for name in names}
 
 
 def _by_landmarks(views: Sequence[View], given: Evidence, plain: bool) -> Evidence:

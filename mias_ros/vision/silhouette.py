@@ -6,13 +6,7 @@ import numpy as np
 
 from mias_ros.arrays import Floats, Indices, Mask
 from mias_ros.geometry import outward_areas, vertex_normals
-
-
-def runs(starts: Indices, stops: Indices) -> tuple[Indices, Indices]:
-    """Every whole number in each range, with the index of the range that it is in."""
-    counts = np.maximum(stops - starts, 0)
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return np.arange(len(owners)) + np.repeat(starts - np.cumsum(counts) + counts, counts), owners
+from mias_ros.raster import facing, whole_numbers
 
 
 @dataclass(frozen=True)
@@ -32,14 +26,9 @@ class Surface:
         twins = np.argsort(halves.min(axis=0) * (faces.max() + 1) + halves.max(axis=0)).reshape(-1, 2).T
         return cls(faces.T.copy(), halves[:, twins[0]], twins.copy() // 3)
 
-    def facing(self, pixels: Floats) -> Mask:
-        """Which faces are turned to the camera."""
-        (xa, xb, xc), (ya, yb, yc) = pixels.T.copy().take(self.corners, axis=1)
-        return (xb - xa) * (yc - ya) < (yb - ya) * (xc - xa)
-
     def rim(self, pixels: Floats) -> Indices:
         """(2, k) Where the surface turns away, running anticlockwise round it in the picture."""
-        first, second = self.facing(pixels).take(self.sides)
+        first, second = facing(pixels, self.corners).take(self.sides)
         turning = np.flatnonzero(first != second)
         edges = self.edges[:, turning]
         return np.where(first[turning], edges, edges[::-1])
@@ -54,8 +43,7 @@ class Surface:
 def fill(ends: Floats, size: tuple[int, int]) -> Mask:
     """The pixels that a rim winds round. `ends` is (2, k, 2), and `size` is columns and rows."""
     (x0, y0), (x1, y1) = ends.transpose(0, 2, 1)
-    first, last = np.clip(np.ceil(np.sort(ends[..., 1], axis=0)), 0, size[1]).astype(int)
-    rows, edge = runs(first, last)
+    edge, rows = whole_numbers(np.minimum(y0, y1), np.maximum(y0, y1), size[1])
     crossings = x0[edge] + (rows - y0[edge]) * (x1 - x0)[edge] / (y1 - y0)[edge]
     steps = np.zeros((size[1], size[0] + 1), np.int8)
     columns = np.clip(np.ceil(crossings), 0, size[0]).astype(int)

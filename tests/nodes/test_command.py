@@ -17,7 +17,9 @@ def test_booth_shows_progress_and_the_truth_and_keeps_clear_of_a_running_booth(d
     assert "truth" in output
     folder = tmp_path / "a b" / "1e3"
     assert str(folder) in output.replace("\n", "")
-    assert 1.4 < json.loads((folder / "measurements.json").read_text())["sizes"]["height"]["value"] < 2.1
+    sizes = json.loads((folder / "measurements.json").read_text())["sizes"]
+    assert 1.4 < sizes["height"]["value"] < 2.1
+    assert sizes["shoulder_width"]["source"] == "measured", output
     assert (folder / "mannequin.glb").exists()
 
 

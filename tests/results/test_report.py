@@ -11,10 +11,10 @@ from PIL import Image
 
 from mias_ros import api
 from mias_ros.profile import Profile
+from mias_ros.raster import rasterise
 from mias_ros.results.display import label
 from mias_ros.results.drawing import MARGIN_PX, PIXELS_PER_M, Drawing
 from mias_ros.results.folder import write_person, write_result
-from mias_ros.results.raster import rasterise
 from mias_ros.results.report import report_html
 from mias_ros.tape import measure
 

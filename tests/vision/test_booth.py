@@ -30,7 +30,7 @@ def test_close_clothes(models, protocol, shoes_m):
 
 def test_a_coat_widens_the_intervals_and_hides_the_crotch(models):
     record, truth = scan(clothing="coat")
-    assert "leg_length is inferred" in record.sighting.problem
+    assert "leg length is inferred" in record.sighting.problem
     assert set(record.sighting.observations) == {"shoulder_width", "arm_length"}
     for name, seen in record.sighting.observations.items():
         assert seen.sd > 0.008

@@ -70,6 +70,16 @@ def test_mirrored_grey_and_in_the_wrong_order(measure, photos, from_two):
     assert girths(result.sizes) == pytest.approx(girths(from_two.sizes), abs=0.02)
 
 
+def test_arms_held_level_leave_the_shoulders_inferred(measure, photos, shoot, from_two):
+    result = measure(shoot(0, arms_deg=38).jpeg(), photos[90].jpeg())
+    assert [result.readings[name].source for name in ("shoulder_width", "hip_girth")] == [
+        "inferred",
+        "measured",
+    ]
+    assert any("arms are too high" in warning for warning in result.warnings)
+    assert not any("arms are too high" in warning for warning in from_two.warnings)
+
+
 def test_the_landmarks_and_the_turn_are_found(photos, person):
     views = look_at_all([photo.jpeg() for photo in photos.values()])
     for view, photo in zip(views, photos.values(), strict=True):

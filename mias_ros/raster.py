@@ -1,10 +1,10 @@
-"""A mesh seen from one side, without perspective, as pixels. It needs no display and no OpenGL."""
+"""Projected triangles as pixels. It needs no display and no OpenGL."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from mias_ros.arrays import Floats, Indices
+from mias_ros.arrays import Floats, Indices, Mask
 
 
 @dataclass(frozen=True)
@@ -18,25 +18,33 @@ class Raster:
     weights: Floats
     """(3, k) Their shares of the pixel."""
 
+    def blend(self, values: Floats) -> Floats:
+        """(k,) At each covered pixel, of values given per vertex."""
+        return np.einsum("ck,ck->k", values.astype(np.float32).take(self.corners), self.weights)
+
     def spread(self, values: Floats, background: float) -> Floats:
-        """An image of values given per vertex."""
+        """Likewise, as an image."""
         image = np.full(self.shape, background, np.float32)
-        image.flat[self.pixels] = (values.astype(np.float32)[self.corners] * self.weights).sum(axis=0)
+        image.flat[self.pixels] = self.blend(values)
         return image
 
 
+def facing(pixels: Floats, corners: Indices) -> Mask:
+    """Which of the faces with these `corners` (3, m) are turned to the camera, rows counting downwards."""
+    (xa, xb, xc), (ya, yb, yc) = pixels.T[:2].copy().take(corners, axis=1)
+    return (xb - xa) * (yc - ya) < (yb - ya) * (xc - xa)
+
+
 def rasterise(points: Floats, faces: Indices, shape: tuple[int, int]) -> Raster:
-    """`points` is (n, 3): column, row and nearness, all within the image. The mesh must be closed."""
+    """`points` is (n, 3): column, row and nearness. Each pixel shows the nearest face."""
     x, y, nearness = points.T.astype(np.float32)
-    (xa, xb, xc), (ya, yb, yc) = x[faces.T], y[faces.T]
-    faces = faces[(xb - xa) * (yc - ya) < (xc - xa) * (yb - ya)]
     faces = np.take_along_axis(faces, y[faces].argsort(axis=1), axis=1).T
 
-    face, row = _whole_numbers(y[faces[0]], y[faces[2]])
+    face, row = whole_numbers(y[faces[0]], y[faces[2]], shape[0])
     corners = faces[:, face]
     ends = _row_ends(y[corners], row)
     across = (ends * x[corners]).sum(axis=1)
-    span, column = _whole_numbers(across.min(axis=0), across.max(axis=0))
+    span, column = whole_numbers(across.min(axis=0), across.max(axis=0), shape[1])
     share = ((column - across[0, span]) / (across[1] - across[0])[span]).astype(np.float32)
     weights = ends[0].take(span, axis=1) + share * (ends[1] - ends[0]).take(span, axis=1)
     corners, pixels = corners.take(span, axis=1), row[span] * shape[1] + column
@@ -59,9 +67,9 @@ def _row_ends(levels: Floats, row: Indices) -> Floats:
     return np.array([[1 - long, none, long], other], np.float32)
 
 
-def _whole_numbers(low: Floats, high: Floats) -> tuple[Indices, Indices]:
-    """Those in each of the ranges [low, high), and the index of the range that each belongs to."""
-    first = np.ceil(low).astype(np.intp)
-    counts = np.ceil(high).astype(np.intp) - first
+def whole_numbers(low: Floats, high: Floats, limit: int) -> tuple[Indices, Indices]:
+    """For those in [0, limit) and in each of the ranges [low, high): the range's index, and the number."""
+    first, last = np.ceil([low, high]).clip(0, limit).astype(np.intp)
+    counts = last - first
     owner = np.repeat(np.arange(len(counts)), counts)
     return owner, np.arange(len(owner)) + (first + counts - counts.cumsum())[owner]
