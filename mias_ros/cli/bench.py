@@ -1,6 +1,5 @@
 """What `mias calibrate` and `mias doctor` share: a booth's drivers, and someone to do the chores."""
 
-import signal
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -18,10 +17,6 @@ def open_bench(hardware_path: Path | None) -> Iterator[tuple[Bench, Ask]]:
     if sys.platform != "linux":
         raise MiasError("The booth's drivers need Linux.")
     with ExitStack() as stack:
-        # Being terminated must stop the rail, as Ctrl-C does.
-        stack.callback(
-            signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler)
-        )
         if hardware_path:
             yield stack.enter_context(Bench(load_hardware(hardware_path))), _ask_operator
             return

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -34,6 +35,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="mias", description="Body sizes and a mannequin, through clothes.")
     add_commands(parser, COMMANDS)
     args = parser.parse_args(argv)
+    # Being terminated must stop the rail and remove a half-written result, as Ctrl-C does.
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return int(args.run(args))
     except (MiasError, OSError) as error:
@@ -41,3 +44,5 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return INTERRUPTED
+    finally:
+        signal.signal(signal.SIGTERM, earlier)

@@ -70,7 +70,7 @@ class LineScale(SerialDriver):
         if math.isinf(display.kg):
             self._warn(
                 "overloads",
-                "the load is out of its range. Unless the person is too heavy for it, clear it and press ZERO.",
+                "the load is out of its range. If nobody too heavy is on it, clear it and press ZERO.",
             )
         elif math.isnan(display.kg):
             self._warn("invalid", "it is not showing a weight. Press MODE until it shows kg.")

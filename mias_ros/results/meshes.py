@@ -1,5 +1,6 @@
 """Mesh files, in and out: metres, Y up, facing +Z, soles at 0."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ MOST_BYTES = 200_000_000
 MOST_FACES = 2_000_000
 HEIGHTS_M = (0.4, 2.5)
 """A tailor's dummy may be only a trunk."""
+STL_HEADER_BYTES, STL_FACE_BYTES = 84, 50
 SKIN_RGBA = [0.76, 0.65, 0.53, 1.0]
 _OTHER_UNITS = {"millimetres": 0.001, "centimetres": 0.01, "inches": INCH}
 
@@ -70,6 +72,9 @@ def read_mesh(path: Path) -> tuple[Floats, Indices]:
         raise MiasError(f"{path} is not a mesh file that we read; save it as one of {', '.join(FORMATS)}")
     if path.stat().st_size > MOST_BYTES:
         raise MiasError(f"{path} is over {MOST_BYTES // 10**6} MB; simplify the mesh")
+    too_fine = MiasError(f"{path} has over {MOST_FACES:,} faces; simplify the mesh")
+    if _least_faces(path) > MOST_FACES:
+        raise too_fine
     import trimesh
 
     try:
@@ -80,9 +85,21 @@ def read_mesh(path: Path) -> tuple[Floats, Indices]:
     if not len(faces) or faces.max() >= len(vertices) or not np.isfinite(vertices).all():
         raise MiasError(f"{path} holds no whole surface of triangles; export it again")
     if len(faces) > MOST_FACES:
-        raise MiasError(f"{path} has over {MOST_FACES:,} faces; simplify the mesh")
+        raise too_fine
     _check_axes_and_unit(path, np.ptp(vertices, axis=0))
     return vertices, faces
+
+
+def _least_faces(path: Path) -> int:
+    """Without parsing, which takes ten times a file's size in memory. GLB needs only a few times."""
+    content = path.read_bytes()
+    match path.suffix.lower():
+        case ".obj":
+            return content.count(b"\nf ")
+        case ".stl":
+            return content.count(b"endfacet") or (len(content) - STL_HEADER_BYTES) // STL_FACE_BYTES
+    stated = re.search(rb"^element face (\d+)", content[:4096], re.MULTILINE)
+    return int(stated[1]) if stated else 0
 
 
 def _check_axes_and_unit(path: Path, extents: Floats) -> None:

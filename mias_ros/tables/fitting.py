@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from itertools import islice, repeat
+from multiprocessing import parent_process
 from pathlib import Path
+from threading import Thread
 
 from mias_ros.api import reconstruct
 from mias_ros.errors import MiasError
@@ -58,12 +60,25 @@ def _outcomes(jobs: Iterator[tuple[Person, Path | None]], count: int) -> Iterato
     if workers < 2:
         yield from map(_fit_one, jobs)
         return
-    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    pool = ProcessPoolExecutor(workers, initializer=_follow_parent)
     try:
         while batch := list(islice(jobs, ROWS_IN_FLIGHT)):
             yield from pool.map(_fit_one, batch, chunksize=ROWS_PER_TASK)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """A worker leaves Ctrl-C to its parent, and ends with it however that ends."""
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    Thread(target=watch, daemon=True).start()
 
 
 def _fit_one(job: tuple[Person, Path | None]) -> Outcome:

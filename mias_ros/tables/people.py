@@ -8,10 +8,9 @@ from pathlib import Path
 from mias_ros.errors import MiasError
 from mias_ros.evidence import Evidence, Method, Observation, Sex, sex_named
 from mias_ros.tables.columns import ID_HEADINGS, SEX_HEADINGS, size_columns, words_of
-from mias_ros.tables.sheets import read_sheet
+from mias_ros.tables.sheets import MOST_ROWS, read_sheet
 from mias_ros.units import TABLE_UNITS, factor, parse_observation
 
-MOST_ROWS = 200_000
 BLANKS = ("", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "na", "n/a", "#n/a", "nan", "null", "none", "?")
 
 

@@ -2,16 +2,19 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 from mias_ros.errors import MiasError
 
 MOST_BYTES = 100_000_000
+MOST_ROWS = 200_000
 HEADING_WITHIN_ROWS = 30
 DELIMITERS = ",;\t|"
+_FILLED_ROW_END = re.compile(rb"</(?:v|is)></c>(?:<c [^>]*/>)*</row>")
 
 Rows = Iterator[list[str]]
 
@@ -63,6 +66,8 @@ def _workbook_sheets(path: Path) -> list[Callable[[], Rows]]:
     from openpyxl import load_workbook
 
     try:
+        if _longest_sheet(path) > MOST_ROWS + HEADING_WITHIN_ROWS:
+            raise MiasError(f"{path} has over {MOST_ROWS:,} rows in a sheet; split the table")
         workbook = load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
     except (BadZipFile, KeyError, ValueError) as error:
         raise MiasError(f"{path} is not an xlsx workbook ({error}); save it again") from error
@@ -71,3 +76,15 @@ def _workbook_sheets(path: Path) -> list[Callable[[], Rows]]:
         return lambda: (["" if cell is None else str(cell) for cell in row] for row in workbook[name].values)
 
     return [rows_of(sheet.title) for sheet in workbook.worksheets]
+
+
+def _longest_sheet(path: Path) -> int:
+    """Its filled rows, about: openpyxl takes twenty times as long to count them."""
+    counts = [0]
+    with ZipFile(path) as archive:
+        for name in archive.namelist():
+            with archive.open(name) as part:
+                counts.append(0)
+                while counts[-1] <= 2 * MOST_ROWS and (chunk := part.read(1 << 22)):
+                    counts[-1] += len(_FILLED_ROW_END.findall(chunk))
+    return max(counts)

@@ -58,12 +58,15 @@ def _decoded(image: Image.Image, least_side_px: int) -> Picture:
     film_mm = image.getexif().get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.FocalLengthIn35mmFilm)
     factor = max(max(image.size) // least_side_px, 1)
     image.draft("RGB", (max(image.width // factor, 1), max(image.height // factor, 1)))
-    image = ImageOps.exif_transpose(image)
+    # A copy of the largest picture is half a gigabyte, so none is made without need.
+    ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith("I"):
         # Pillow would clip 16-bit grey to 8 bits.
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     see_through = image.has_transparency_data
-    image = image.convert("RGBA" if see_through else "RGB").reduce(max(max(image.size) // least_side_px, 1))
+    if image.mode != (mode := "RGBA" if see_through else "RGB"):
+        image = image.convert(mode)
+    image = image.reduce(max(max(image.size) // least_side_px, 1))
     if see_through:
         image = Image.alpha_composite(Image.new("RGBA", image.size, BEHIND_CUT_OUTS), image)
     focal_px = None

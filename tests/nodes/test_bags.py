@@ -115,6 +115,14 @@ def test_a_recording_that_misses_part_of_a_scan_is_refused(tmp_path, keep, words
         record_of(scan)
 
 
+def test_a_scan_that_never_ends_stops_growing(monkeypatch):
+    monkeypatch.setattr("mias_ros.nodes.gathering.MOST_READINGS", 100)
+    (scan,) = scans_in(STORED)
+    assert max(map(len, scan.readings.values())) == 100
+    with pytest.raises(MiasError, match="ends before the scan does"):
+        record_of(scan)
+
+
 def test_a_newer_format_is_refused(tmp_path):
     Gathering(msg.ScanLog(format_version=2, scan_id="a", start=to_time(1))).save(tmp_path / "bag")
     with pytest.raises(MiasError, match="format 2"):

@@ -1,4 +1,9 @@
 import csv
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
 
 import pytest
 from openpyxl import Workbook
@@ -83,3 +88,18 @@ def test_real_people_become_mannequins_on_all_cores(tmp_path, public_data):
         assert (row["id"], row["sex"]) == (person["subjectid"], person["Gender"].lower())
         assert float(row["weight_kg"]) == pytest.approx(int(person["weightkg"]) / 10)
         assert float(row["navel_girth_mm"]) == pytest.approx(int(person["waistcircumference"]), abs=1)
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_a_kill_in_mid_table_leaves_no_result_and_no_worker(tmp_path, number):
+    (table := tmp_path / "people.csv").write_text("height_cm,weight_kg\n" + "170,70\n" * 50_000)
+    command = [sys.executable, "-m", "mias_ros", "fit", table, "--meshes", "--out", tmp_path / "out"]
+    with subprocess.Popen(command, cwd=Path(__file__).parents[2], stderr=subprocess.PIPE) as run:
+        while not any(tmp_path.rglob("*.glb")):
+            assert run.poll() is None
+            time.sleep(0.05)
+        run.send_signal(number)
+        # The pipe closes only once every worker has ended too.
+        assert b"Traceback" not in run.communicate(timeout=60)[1]
+    assert not (tmp_path / "out").exists()
+    assert number == signal.SIGKILL or list(tmp_path.iterdir()) == [table]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from scipy.ndimage import map_coordinates
 from scipy.spatial import ConvexHull
 
 from mias_ros.arrays import Floats, Indices, Mask
@@ -102,4 +103,4 @@ def _hang(trunk: Floats, taper: float) -> Floats:
     slant = taper * _ROW_M * np.arange(len(skin))[:, None]
     clear = (np.maximum.accumulate(skin + slant) - slant - skin) * (skin > 0)
     smooth = cv2.GaussianBlur(clear.astype("f4"), (3, 3), 0)
-    return cv2.remap(smooth, column.astype("f4")[None], row.astype("f4")[None], cv2.INTER_LINEAR)[0]
+    return map_coordinates(smooth, [row, column], order=1, mode="grid-constant")
