@@ -23,7 +23,7 @@ lint: $(VENV)/.test
 	$(VENV)/bin/lint-imports --no-cache
 
 benchmark: $(VENV)/.test
-	for part in fit report photos graph; do $(VENV)/bin/python benchmarks/$$part.py || exit; done
+	for part in fit report scans photos page graph; do $(VENV)/bin/python benchmarks/$$part.py || exit; done
 
 install: $(VENV)/.installed
 

@@ -4,7 +4,6 @@ import os
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-import subprocess
 import sys
 import tempfile
 import time
@@ -14,6 +13,7 @@ from statistics import median
 
 import igl
 import numpy as np
+from timing import command, show
 
 from mias_ros import api
 from mias_ros.ansur import COLUMNS
@@ -61,32 +61,11 @@ def warm(group: list[tuple[str, dict[str, float]]]) -> None:
             job(index)
             seconds[label].append(time.perf_counter() - start)
     for label, times in seconds.items():
-        print(f"{label:40}{median(times) * 1000:8.1f} ms")
-
-
-def command(*arguments: str) -> tuple[float, float]:
-    """Seconds, and the megabytes of its largest process."""
-    with tempfile.TemporaryDirectory() as out:
-        start = time.perf_counter()
-        line = [
-            "/usr/bin/time",
-            "-f",
-            "%M",
-            sys.executable,
-            "-m",
-            "mias_ros",
-            "fit",
-            *arguments,
-            "--out",
-            out,
-        ]
-        done = subprocess.run(line, capture_output=True, text=True, check=True)
-        return time.perf_counter() - start, int(done.stderr.split()[-1]) / 1000
+        show(label, f"{median(times) * 1000:7.1f} ms")
 
 
 def cold(group: list[tuple[str, dict[str, float]]], row_counts: list[int]) -> None:
-    runs = [command("--sex", "female", "--height", "165cm", "--weight", "58kg") for _ in range(7)]
-    print("{:40}{:8.2f} s {:6.0f} MB".format("mias fit, one person, cold", *np.median(runs, axis=0)))
+    show("mias fit, one person", command("fit", "--sex=female", "--height=165cm", "--weight=58kg", runs=7))
     heading = ["sex", *(f"{name}_{'kg' if name == 'weight' else 'm'}" for name in ELEVEN)]
     rows = [",".join([sex, *(f"{sizes[name]:.3f}" for name in ELEVEN)]) for sex, sizes in group]
     for count in row_counts:
@@ -95,11 +74,7 @@ def cold(group: list[tuple[str, dict[str, float]]], row_counts: list[int]) -> No
             table.write_text(
                 "\n".join([",".join(heading), *(rows[index % len(rows)] for index in range(count))])
             )
-            print(
-                "{:40}{:8.2f} s {:6.0f} MB".format(
-                    f"mias fit, {count:,} rows of 11 sizes", *command(str(table))
-                )
-            )
+            show(f"mias fit, {count:,} rows of 11 sizes", command("fit", table, runs=1))
 
 
 if __name__ == "__main__":
