@@ -9,6 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from mias_ros.arrays import Floats
 from mias_ros.devices.clock import STALE_S
 from mias_ros.devices.driver import DeviceError, Driver, wall_time
 from mias_ros.devices.port import BUSY, FORBIDDEN, MISSING
@@ -16,6 +17,10 @@ from mias_ros.devices.readings import Picture
 from mias_ros.devices.settings import CameraSettings
 
 WATCH_S = 1.0
+
+
+def upright(bgr: Floats, settings: CameraSettings) -> Floats:
+    return np.ascontiguousarray(np.rot90(bgr, -settings.rotate_deg // 90))
 
 
 class Camera(Driver):
@@ -87,4 +92,4 @@ class Camera(Driver):
         rows, columns = bgr.shape[:2]
         if (columns, rows) != (self._settings.width, self._settings.height):
             raise DeviceError(f"its pictures are {columns} by {rows}. Give that size in the hardware file.")
-        self._deliver(Picture(stamp, np.ascontiguousarray(np.rot90(bgr, -self._settings.rotate_deg // 90))))
+        self._deliver(Picture(stamp, upright(bgr, self._settings)))

@@ -54,7 +54,7 @@ def widths_and_depths(takes: Sequence[Take], booth: Booth) -> tuple[dict[str, Ob
                 span = seen.min() if level == "waist" else seen.max()
                 sizes[name] = Observation(float(span), SPAN_SDS_M[level], "measured")
             else:
-                warnings.append(f"{name} is inferred: the radars saw no skin there. ")
+                warnings.append(f"The {level} {kind} is inferred: the radars saw no skin there.")
     return sizes, warnings
 
 

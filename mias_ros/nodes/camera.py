@@ -8,6 +8,7 @@ import cv2
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CompressedImage, Image
 
+from mias_ros.devices.camera import upright
 from mias_ros.devices.driver import Health, Level
 from mias_ros.devices.readings import Picture
 from mias_ros.devices.settings import CameraSettings
@@ -17,7 +18,6 @@ from mias_ros.nodes.messages import header, to_seconds
 from mias_ros.nodes.topics import PICTURE
 
 SILENCE_S = 3.0
-ROTATIONS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 
 
 class Camera(DeviceNode):
@@ -58,9 +58,8 @@ class Camera(DeviceNode):
             except (CvBridgeError, TypeError) as error:
                 fault = f"its {image.encoding} pictures cannot be read ({error}). Have its driver send rgb8."
                 return
-            upright = cv2.rotate(bgr, ROTATIONS[settings.rotate_deg]) if settings.rotate_deg else bgr
             counts["readings"] += 1
-            self._publish(Picture(to_seconds(image.header.stamp), upright))
+            self._publish(Picture(to_seconds(image.header.stamp), upright(bgr, settings)))
 
         def report() -> None:
             heard = time.monotonic() - heard_at < SILENCE_S

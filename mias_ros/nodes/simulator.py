@@ -11,7 +11,7 @@ from mias_ros.nodes.messages import size_message
 from mias_ros.nodes.options import Options, describe
 from mias_ros.nodes.topics import PROMPT, TRUTH
 from mias_ros.result import Reading
-from mias_ros.scan.protocols import STANCES
+from mias_ros.scan.protocols import HIGHEST_HEEL_M, STANCES
 from mias_ros.sim.emulators import EmulatedBooth
 from mias_ros.sim.scenario import Scenario
 from mias_ros.sim.world import World
@@ -28,7 +28,7 @@ class Simulator(BoothNode):
             sex=cast("Sex | None", self._option("sex", Options.sex) or None),
             clothing=self._option("clothing", Options.clothing),
             seed=self._option("seed", Options.seed, (0, 2**63 - 1)),
-            shoes_m=self._option("shoes", Options.shoes, (0.0, 0.15)),
+            shoes_m=self._option("shoes", Options.shoes, (0.0, HIGHEST_HEEL_M)),
             mishaps=tuple(filter(None, self._option("mishaps", Options.mishaps).split(","))),
         )
         world = World(scenario)
