@@ -18,7 +18,7 @@ from mias_ros.tape import measure
 from mias_ros.template import template
 
 UNMODELLED_SD_M = {
-    **{"chest_width": 0.0045, "chest_depth": 0.0045, "chest_girth": 0.0055},
+    **{"chest_width": 0.003, "chest_depth": 0.0045, "chest_girth": 0.0055},
     **{"waist_width": 0.0015, "waist_depth": 0.003, "waist_girth": 0.006},
     **{"navel_width": 0.002, "navel_depth": 0.0035, "navel_girth": 0.008},
     **{"hip_width": 0.001, "hip_depth": 0.005, "hip_girth": 0.0055},
@@ -26,6 +26,8 @@ UNMODELLED_SD_M = {
 }
 """What the fit of four stances does not know that it misses: mostly cloth that passes for skin."""
 SIZES = tuple(UNMODELLED_SD_M)
+MENS_CHEST_WIDTH_SD_M = 0.009
+"""In place of the above. A man's chest is taken just under the armpit, where it flares unheard."""
 OVERCONFIDENCE = 1.15
 DRAWS = 24
 NEAR_LEVEL_M = 0.09
@@ -63,10 +65,13 @@ def measure_sweeps(takes: Sequence[Take], height_m: float, sexes: Sequence[Sex],
     likely = [sizes_of(fit.parameters + step) for step in steps @ np.linalg.cholesky(fit.covariance).T]
     taken = measure(template().settle(fit.surface.vertices(fit.parameters)), (*SIZES, "weight"))
     sizes = {}
+    unmodelled = UNMODELLED_SD_M | (
+        {"chest_width": MENS_CHEST_WIDTH_SD_M} if fit.surface.sex == "male" else {}
+    )
     for name, spread in zip(SIZES, np.std(likely, axis=0), strict=True):
         kind = name.rpartition("_")[2]
         source: Source = "measured" if _sensed(kind, taken.levels[name], takes, fit) else "inferred"
-        sd = np.hypot(OVERCONFIDENCE * spread, UNMODELLED_SD_M[name] * np.sqrt(4 / len(takes)))
+        sd = np.hypot(OVERCONFIDENCE * spread, unmodelled[name] * np.sqrt(4 / len(takes)))
         sizes[name] = Observation(taken.values[name], float(sd), source)
     return Swept(fit, sizes, taken.values["weight"], bool(metal.any()))
 
