@@ -4,14 +4,19 @@ import numpy as np
 from visualization_msgs.msg import MarkerArray
 
 import mias_ros.msg as msg
+from mias_ros.api import reconstruct
 from mias_ros.body.deform import finish
 from mias_ros.body.fit import Draft
+from mias_ros.evidence import Evidence, Observation
 from mias_ros.nodes import markers, topics
 from mias_ros.nodes.messages import evidence_from, folder_name, measurements_message
 from mias_ros.nodes.stage import Stage
 from mias_ros.result import Result
 from mias_ros.results.folder import free_folder, write_result
+from mias_ros.results.report import report_html
 from mias_ros.tape import measure
+
+REHEARSED = {"height": Observation(1.7, source="measured")}
 
 
 class Deformation(Stage):
@@ -50,6 +55,7 @@ class Deformation(Stage):
         self._calibrations = dict([*self._calibrations.items(), (log.scan_id, log.calibration)][-3:])
         if known or log.state != log.RUNNING:
             return
+        self.rehearse(lambda: report_html(reconstruct(Evidence(REHEARSED, log.sex or None))))
         with self.working_on(log.scan_id):  # So that nobody is scanned in vain.
             self._results_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
             free_folder(self._results_dir / folder_name(log.name))

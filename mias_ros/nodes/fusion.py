@@ -7,7 +7,9 @@ from rclpy.subscription import Subscription
 
 import mias_ros.msg as msg
 import mias_ros.srv as srv
+from mias_ros.evidence import SEXES
 from mias_ros.fusion import fuse, review
+from mias_ros.fusion.surface import surface
 from mias_ros.nodes import topics
 from mias_ros.nodes.clouds import Clouds
 from mias_ros.nodes.gathering import Gathering, Reading
@@ -61,6 +63,7 @@ class Fusion(Stage):
             self._heard = self.get_clock().now()
             self._heartbeat.reset()
             self._clouds.clear()
+            self.rehearse(lambda: [surface(sex) for sex in SEXES if log.sex in (sex, "")])
 
     def _on_reading(self, scan: Gathering, sensor: str, reading: Reading) -> None:
         if scan is self._scan:

@@ -1,9 +1,10 @@
 """What fusion, fitting and deformation share."""
 
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Thread
 
 import mias_ros.msg as msg
 from mias_ros.errors import MiasError
@@ -16,6 +17,13 @@ class Stage(BoothNode):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self._failures = self.offer(FAILURE)
+        self._rehearsed = False
+
+    def rehearse(self, job: Callable[[], object]) -> None:
+        """Once, in the background: it loads the models while the first person is still being scanned."""
+        if not self._rehearsed:
+            self._rehearsed = True
+            Thread(target=job, daemon=True).start()
 
     def results_dir(self) -> Path:
         return Path(self.setting("results_dir", Options.results_dir, describe("results_dir")))

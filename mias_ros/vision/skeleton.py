@@ -64,7 +64,8 @@ class Skeleton:
 class PoseModels:
     def __init__(self, folder: Path | None) -> None:
         try:
-            from ai_edge_litert.interpreter import Interpreter
+            with _quietly():
+                from ai_edge_litert.interpreter import Interpreter
         except ImportError as error:
             raise MiasError("finding people needs LiteRT; run: pip install ai-edge-litert") from error
         self._lock = threading.Lock()
