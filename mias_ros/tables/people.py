@@ -31,8 +31,7 @@ class PeopleTable:
         self._headings, *below = (cells for _, cells in islice(self._rows(), 2))
         headings, self._heading_rows = self._headings, 1
         if below and _names_units(below[0]):
-            headings = [f"{name} {unit}" for name, unit in zip_longest(headings, below[0], fillvalue="")]
-            self._heading_rows = 2
+            headings, self._heading_rows = _with_units(headings, below[0]), 2
         self._sizes = size_columns(headings)
         keys = ["_".join(words_of(heading)) for heading in headings]
         self._id = next((keys.index(key) for key in ID_HEADINGS if key in keys), None)
@@ -81,6 +80,20 @@ class PeopleTable:
         return Evidence(observations, sex or self._sex, self._method)
 
 
+def _unit_in(cell: str) -> str:
+    return "" if cell.strip().lower() in BLANKS else cell.strip("()[] ")
+
+
+def _with_units(headings: list[str], cells: list[str]) -> list[str]:
+    columns, joined = size_columns(headings), []
+    for index, (heading, unit) in enumerate(zip_longest(headings, map(_unit_in, cells), fillvalue="")):
+        column = columns.get(index)
+        if column and column.factor and unit and factor(unit, column.size.unit) != column.factor:
+            raise MiasError(f"the column {heading!r} has the unit {unit} below it; keep the right one")
+        joined.append(heading if column and column.factor else f"{heading} {unit}")
+    return joined
+
+
 def _names_units(cells: list[str]) -> bool:
-    words = [cell.strip("()[] ") for cell in cells if cell.strip().lower() not in BLANKS]
+    words = [*filter(None, map(_unit_in, cells))]
     return bool(words) and all(any(factor(word, unit) for unit in TABLE_UNITS) for word in words)

@@ -17,6 +17,7 @@ FORMS = {
     "european": "Sizes 2027;;\r\n\r\nID;Sex;Height (cm);Weight [KG];Bust cm\r\n"
     "Zo\u00eb;F;165,1;58,5;90\r\n;;;;\r\n",
     "units below": "id,sex,height,weight,chest\n,,(mm),kg,cm\nZo\u00eb,f.,1.651E+03,58\u00bd,90\n",
+    "units twice": "id,sex,height_cm,weight,Chest (mm)\n,,cm,kg,mm\nZo\u00eb,f,165.1,58.5,900\n",
     "typed": "Name\tGender\tHeight\tNotes\tweight\tChest Circumference (cm)\n"
     "Zo\u00eb\tWoman\t5'5\"\t\t58.5 kg\t 90 \n",
 }
@@ -46,6 +47,12 @@ def test_every_form_gives_the_same_person(tmp_path, form, encoding):
     (tmp_path / "people.csv").write_bytes(FORMS[form].encode(encoding))
     expected = [("Zo\u00eb", "female", {"height": 1.651, "weight": 58.5, "chest_girth": 0.9})]
     assert people_in(tmp_path / "people.csv") == expected
+
+
+def test_a_column_with_two_units_is_refused(tmp_path):
+    (tmp_path / "people.csv").write_text("height_in,weight\ncm,kg\n170,70\n")
+    with pytest.raises(MiasError, match="'height_in' has the unit cm"):
+        PeopleTable(tmp_path / "people.csv")
 
 
 def test_a_workbook_is_read(tmp_path):
