@@ -1,5 +1,6 @@
 """What all our nodes share."""
 
+import ctypes
 import difflib
 from collections.abc import Callable
 from typing import TypeVar
@@ -18,6 +19,11 @@ from mias_ros.nodes.options import Options
 from mias_ros.nodes.topics import Topic
 
 Setting = TypeVar("Setting", bool, int, float, str)
+
+
+def return_free_memory() -> None:
+    """After heavy work. glibc would keep the holes in its heap, which grow from scan to scan."""
+    ctypes.CDLL(None).malloc_trim(0)
 
 
 class BoothNode(Node):

@@ -9,6 +9,7 @@ from mias_ros.body.deform import finish
 from mias_ros.body.fit import Draft
 from mias_ros.evidence import Evidence, Observation
 from mias_ros.nodes import markers, topics
+from mias_ros.nodes.base import return_free_memory
 from mias_ros.nodes.messages import evidence_from, folder_name, measurements_message
 from mias_ros.nodes.stage import Stage
 from mias_ros.result import Result
@@ -42,6 +43,7 @@ class Deformation(Stage):
             # Last, so that whoever hears of the sizes finds this person's mesh latched, not the one before.
             self._measurements.publish(measurements_message(result, scan_id, folder))
             self.get_logger().info(f"The result is in {folder}")
+        return_free_memory()
 
     def _show(self, result: Result) -> None:
         points, taped = markers.booth_points(result.vertices), measure(result.vertices, markers.TAPED)

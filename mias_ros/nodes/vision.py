@@ -13,7 +13,7 @@ import mias_ros.msg as msg
 import mias_ros.srv as srv
 from mias_ros.errors import MiasError
 from mias_ros.nodes import topics
-from mias_ros.nodes.base import BoothNode
+from mias_ros.nodes.base import BoothNode, return_free_memory
 from mias_ros.nodes.gathering import Gathering
 from mias_ros.nodes.messages import measurements_message, sighting_message, to_seconds
 from mias_ros.scan.protocols import FRONT
@@ -54,6 +54,7 @@ class Vision(BoothNode):
             self._forget()
             log.segments = [each for each in log.segments if each.stance == FRONT.name]
             self._sightings.publish(sighting_message(self._sight(scan, log, pictures), log.scan_id))
+            return_free_memory()
 
     def _sight(self, scan: Gathering, log: msg.ScanLog, pictures: list[CompressedImage]) -> Sighting:
         try:
