@@ -14,6 +14,12 @@ from mias_ros.results.exports import EXPORTS
 from mias_ros.results.folder import REPORT_FILE, picture_names
 from mias_ros.sizes import SIZES
 
+# NiceGUI goes on drawing every scene that it has shown. With no graphics card, that starves the next scan.
+DRAW_ONLY_IF_SHOWN = """() => {
+    const renderer = getElement(%d).renderer, draw = renderer.render.bind(renderer);
+    renderer.render = (...view) => renderer.domElement.isConnected && draw(...view);
+}"""
+
 
 def title(entry: Entry) -> str:
     return f"{entry.name}, {entry.made:%Y-%m-%d %H:%M}"
@@ -54,6 +60,7 @@ def _mannequin(address: str, height: float) -> None:
         # A lamp shines along its own x axis.
         for x, y in ((-4, -3), (4, 3)):
             scene.spot_light(intensity=3, decay=0).move(x, y, 2).rotate(0, 0, atan2(-y, -x))
+    scene.on("init", js_handler=DRAW_ONLY_IF_SHOWN % scene.id)
     scene.move_camera(x=-0.8 * height, y=-2.45 * height, z=0.7 * height, look_at_z=height / 2, duration=0)
 
 

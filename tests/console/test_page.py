@@ -49,6 +49,23 @@ def tape_pixels(page):
     return (green > red + 50).sum() if (red > green + 10).mean() > 0.03 else 0
 
 
+def test_a_mannequin_that_is_out_of_sight_is_not_drawn(page, address):
+    page.add_init_script("""
+        window.draws = 0;
+        const draw = WebGL2RenderingContext.prototype.drawElements;
+        WebGL2RenderingContext.prototype.drawElements = function (...all) { draws++; draw.apply(this, all); };
+    """)
+    page.goto(address)
+    tab(page, "Results")
+    page.get_by_role("cell", name="Fitting in spring").click()
+    page.wait_for_function("draws > 0")
+    tab(page, "Booth")
+    expect(page.locator(".mannequin canvas")).to_have_count(0)
+    before = page.evaluate("draws")
+    page.wait_for_timeout(1000)
+    assert page.evaluate("draws") == before
+
+
 def test_typed_sizes_become_a_mannequin_and_downloads_that_keep_the_name_as_text(page, address, results):
     page.goto(address)
     tab(page, "Typed sizes")
