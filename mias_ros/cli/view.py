@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -39,6 +40,9 @@ def run(args: argparse.Namespace) -> int:
     if not window.create_window(f"mias: {args.result}", width=800, height=1000):
         raise MiasError(NO_WINDOW)
     window.add_geometry(mesh.paint_uniform_color(SKIN))
+    # Python's handlers would not run until the window is closed.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
     window.run()
     window.destroy_window()
     return 0

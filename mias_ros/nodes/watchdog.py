@@ -23,7 +23,6 @@ class Watchdog:
         self._link_s = node.setting("link_timeout", 2.0, "Seconds that fusion may be silent.", limits)
         self._prefix = node.get_namespace().rstrip("/") + "/"
         self._faults: dict[str, str] = {}
-        self._cautions: dict[str, str] = {}
         self._stopped = False
         self.begin("")
         node.listen(topics.INTAKE, self._on_intake)
@@ -34,6 +33,7 @@ class Watchdog:
         self._scan_id = scan_id
         self._began = self._beat_at = time.monotonic()
         self._linked = False
+        self._cautions: dict[str, str] = {}
         self._newest: dict[str, float] = {}
         self._advanced_at: dict[str, float] = {}
 
@@ -88,8 +88,9 @@ class Watchdog:
             sensor = status.name.removeprefix(self._prefix)
             if sensor not in topics.READINGS or sensor == status.name:
                 continue
-            # A rail that has restarted only warns, and says no more of its position.
-            self._cautions[sensor] = status.message if status.level == DiagnosticStatus.WARN else ""
+            # A rail that has restarted warns only briefly, and says no more of its position.
+            if status.level == DiagnosticStatus.WARN:
+                self._cautions[sensor] = status.message
             if status.level != DiagnosticStatus.ERROR:
                 self._faults.pop(sensor, None)
             else:
