@@ -92,13 +92,14 @@ def read_mesh(path: Path) -> tuple[Floats, Indices]:
 
 def _least_faces(path: Path) -> int:
     """Without parsing, which takes ten times a file's size in memory. GLB needs only a few times."""
-    content = path.read_bytes()
     match path.suffix.lower():
         case ".obj":
-            return content.count(b"\nf ")
+            return path.read_bytes().count(b"\nf ")
         case ".stl":
+            content = path.read_bytes()
             return content.count(b"endfacet") or (len(content) - STL_HEADER_BYTES) // STL_FACE_BYTES
-    stated = re.search(rb"^element face (\d+)", content[:4096], re.MULTILINE)
+    with path.open("rb") as file:
+        stated = re.search(rb"^element face (\d+)", file.read(4096), re.MULTILINE)
     return int(stated[1]) if stated else 0
 
 
