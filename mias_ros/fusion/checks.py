@@ -8,9 +8,9 @@ import numpy as np
 from mias_ros.arrays import Floats, Mask
 from mias_ros.devices.radar.grid import SIDE_GRID
 from mias_ros.fusion import stature
-from mias_ros.fusion.fit import Fit, explained, fit_echoes
-from mias_ros.fusion.looks import body_looks
-from mias_ros.fusion.surface import surface
+from mias_ros.fusion.fit import explained, fit_echoes, rough_fit
+from mias_ros.fusion.looks import seen_in
+from mias_ros.fusion.surface import Surface, surface
 from mias_ros.fusion.takes import Take, Track, last_segments, read_take
 from mias_ros.scan.protocols import HEIGHT_LABEL, SIDE
 from mias_ros.scan.record import ScanRecord
@@ -91,15 +91,13 @@ def _problem(record: ScanRecord, takes: list[Take], height_m: float) -> str:
         return ""
     # An outline is quick, but a coat blurs it and a stout trunk is nearly round: a fit has the last word.
     now, before = outline(take), earlier[-1]
-    fit_at = partial(_fit_pair, record, before, take, height_m=height_m)
-    asked = take.stance.angle_deg
-    if _alike(now, outline(before)) and fit_at(before.stance.angle_deg).surprise < fit_at(asked).surprise:
+    if _alike(now, outline(before)) and _unturned(record, before, take, height_m):
         return NOT_TURNED
     if take.stance != SIDE:
         return ""
     if arms := _arms(now, outline(earlier[0])):
         return arms
-    return MOVED if _crooked(now) and explained(fit_at(asked).takes[-1:]) < LEAST_ON_SKIN else ""
+    return MOVED if _crooked(now) and _unexplained(record, before, take, height_m) else ""
 
 
 def _outline(take: Take, height_m: float, distance_m: float) -> _Outline:
@@ -154,11 +152,23 @@ def _alike(outline: _Outline, before: _Outline) -> bool:
     return _median(change, TRUNK) < CLEAR_TURN_M
 
 
-def _fit_pair(record: ScanRecord, before: Take, take: Take, angle_deg: float, height_m: float) -> Fit:
-    """With `take` at this angle. Either sex's body will do."""
-    pairs = (before, before.stance.angle_deg), (take, angle_deg)
-    seen = [(body_looks(each, height_m), np.radians(degrees)) for each, degrees in pairs]
-    return fit_echoes(surface(record.sex or "female"), seen, height_m, record.booth)
+def _unturned(record: ScanRecord, before: Take, take: Take, height_m: float) -> bool:
+    first, (looks, asked) = seen_in([before, take], height_m)
+    stayed, turned = (
+        rough_fit(_some_body(record), [first, (looks, angle)], height_m, record.booth)
+        for angle in (first[1], asked)
+    )
+    return stayed.surprise < turned.surprise
+
+
+def _unexplained(record: ScanRecord, before: Take, take: Take, height_m: float) -> bool:
+    fit = fit_echoes([_some_body(record)], seen_in([before, take], height_m), height_m, record.booth)
+    return explained(fit.takes[-1:]) < LEAST_ON_SKIN
+
+
+def _some_body(record: ScanRecord) -> Surface:
+    """Either sex's will do."""
+    return surface(record.sex or "female")
 
 
 def _arms(side: _Outline, front: _Outline) -> str:

@@ -3,7 +3,7 @@
 Sway and breathing are unknown functions of time. They enter as covariances, which integrates them out.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +15,7 @@ from mias_ros.body.statistics import INDEX, statistics
 from mias_ros.evidence import Sex
 from mias_ros.fusion import doubt
 from mias_ros.fusion.glints import glints
-from mias_ros.fusion.looks import Looks
+from mias_ros.fusion.looks import Looks, Seen
 from mias_ros.fusion.surface import Patches, Surface
 from mias_ros.scan.booth import Booth
 
@@ -75,8 +75,20 @@ class _Linear:
     areas_m2: Floats
 
 
-def fit_echoes(surface: Surface, takes: Sequence[tuple[Looks, float]], height_m: float, booth: Booth) -> Fit:
-    """`takes` pairs each take's looks with the angle that was asked for."""
+def fit_echoes(surfaces: Sequence[Surface], takes: Seen, height_m: float, booth: Booth) -> Fit:
+    """Of that one of `surfaces` whose `rough_fit` is best."""
+    rivals = [_fits(surface, takes, height_m, booth) for surface in surfaces]
+    *_, fit = min(rivals, key=lambda fits: next(fits).surprise)
+    return fit
+
+
+def rough_fit(surface: Surface, takes: Seen, height_m: float, booth: Booth) -> Fit:
+    """Tells a wrong sex or turn better than a finished fit, whose skin has swollen to meet the echoes."""
+    return next(_fits(surface, takes, height_m, booth))
+
+
+def _fits(surface: Surface, takes: Seen, height_m: float, booth: Booth) -> Iterator[Fit]:
+    """One after each round, from the last of the finding rounds on."""
     body, swelling = surface.parameters, slice(surface.shapes, surface.parameters)
     prior = np.ones(body + len(POSE_SDS) * len(takes))
     crown = np.array([surface.mean[:, 1].argmax()])
@@ -112,8 +124,9 @@ def fit_echoes(surface: Surface, takes: Sequence[tuple[Looks, float]], height_m:
         prior[swelling] = np.clip(
             determined / (state[swelling] @ state[swelling] + 1e-9), MOST_SWELLING**-2, 1
         )
-    surprise += state[: surface.shapes] @ state[: surface.shapes]
-    return Fit(surface, state[:body], covariance[:body, :body], tuple(stood), surprise)
+        surprise += state[: surface.shapes] @ state[: surface.shapes]
+        if number >= FINDING_ROUNDS - 1:
+            yield Fit(surface, state[:body], covariance[:body, :body], tuple(stood), surprise)
 
 
 def explained(takes: Sequence[Stood]) -> float:

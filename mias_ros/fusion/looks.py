@@ -62,6 +62,14 @@ class Looks:
         return Looks(*(getattr(self, field.name)[kept] for field in fields(self)))
 
 
+Seen = Sequence[tuple[Looks, float]]
+"""Each take's looks, with the angle that was asked for."""
+
+
+def seen_in(takes: Sequence[Take], height_m: float) -> Seen:
+    return [(body_looks(take, height_m), np.radians(take.stance.angle_deg)) for take in takes]
+
+
 def body_looks(take: Take, height_m: float) -> Looks:
     """Those of trunk and legs."""
     looks = looks_of(take)

@@ -10,7 +10,7 @@ from mias_ros.errors import MiasError
 from mias_ros.evidence import Observation, Sex, Source
 from mias_ros.fusion.fit import Fit, fit_echoes
 from mias_ros.fusion.hidden import spoilt_by_metal
-from mias_ros.fusion.looks import body_looks
+from mias_ros.fusion.looks import seen_in
 from mias_ros.fusion.surface import surface
 from mias_ros.fusion.takes import Take
 from mias_ros.scan.booth import Booth
@@ -45,17 +45,15 @@ class Swept:
 
 
 def measure_sweeps(takes: Sequence[Take], height_m: float, sexes: Sequence[Sex], booth: Booth) -> Swept:
-    seen = [(body_looks(take, height_m), np.radians(take.stance.angle_deg)) for take in takes]
+    seen = seen_in(takes, height_m)
     if not any(len(looks.side) for looks, _ in seen):
         raise MiasError("The radars heard no steady echo. Stand still on the marks, or run `mias doctor`.")
-    fit = min(
-        (fit_echoes(surface(sex), seen, height_m, booth) for sex in sexes), key=lambda fit: fit.surprise
-    )
+    fit = fit_echoes([surface(sex) for sex in sexes], seen, height_m, booth)
 
     metal = spoilt_by_metal(fit, height_m)
     if metal.any():
-        seen[0] = seen[0][0].where(~metal), seen[0][1]
-        fit = fit_echoes(fit.surface, seen, height_m, booth)
+        (looks, angle), *later = seen
+        fit = fit_echoes([fit.surface], [(looks.where(~metal), angle), *later], height_m, booth)
 
     def sizes_of(parameters: Floats) -> list[float]:
         return [*measure(template().settle(fit.surface.vertices(parameters)), SIZES).values.values()]

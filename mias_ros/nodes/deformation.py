@@ -1,6 +1,7 @@
 """Deforms the fitted body to the sizes seen, writes the result folder, and publishes the result."""
 
 import numpy as np
+from geometry_msgs.msg import Point
 from visualization_msgs.msg import MarkerArray
 
 import mias_ros.msg as msg
@@ -39,15 +40,16 @@ class Deformation(Stage):
             result = finish(Draft(evidence_from(draft.evidence), draft.sex, np.array(draft.shape)))
             out = self._results_dir.resolve() / folder_name(draft.evidence.name)
             folder = write_result(result, out, calibration=self._calibrations.get(scan_id, ""))
-            self._show(result)
-            # Last, so that whoever hears of the sizes finds this person's mesh latched, not the one before.
+            points = markers.booth_points(result.vertices)
+            # First, so that whoever hears of the sizes finds this person's mesh latched, not the one before.
+            self._mesh.publish(markers.mesh_message(points, result.faces))
             self._measurements.publish(measurements_message(result, scan_id, folder))
+            self._show(result, points)
             self.get_logger().info(f"The result is in {folder}")
         return_free_memory()
 
-    def _show(self, result: Result) -> None:
-        points, taped = markers.booth_points(result.vertices), measure(result.vertices, markers.TAPED)
-        self._mesh.publish(markers.mesh_message(points, result.faces))
+    def _show(self, result: Result, points: list[Point]) -> None:
+        taped = measure(result.vertices, markers.TAPED)
         self._marker.publish(markers.body_marker(self._frame, points, result.faces))
         self._tape.publish(markers.tape_markers(self._frame, taped.lines, taped.values))
         self._showing = True
