@@ -91,12 +91,13 @@ class Soak:
             sorted(((start + at, *rest) for at, *rest in faults), key=lambda f: f[0]),
             start + HANG_S,
         )
-        detail = ""
         try:
             self.client.start(protocol=self._protocol, sex=scenario.sex)
-            outcome, detail = self._judge(self.client.result(), truth, bool(faults))
+            result = self.client.result()
+            outcome, detail = self._judge(result, truth, faulty=len(self._due) < len(faults))
         except ScanError as error:
-            outcome, detail = f"error {ERRORS[error.code]}" + ("" if faults else " with no fault"), str(error)
+            blameless = "" if len(self._due) < len(faults) else " with no fault"
+            outcome, detail = f"error {ERRORS[error.code]}{blameless}", str(error)
         seconds = time.monotonic() - start
         self._recover()
         self.tally.outcomes[outcome] += 1

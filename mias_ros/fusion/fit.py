@@ -18,6 +18,7 @@ from mias_ros.fusion.glints import glints
 from mias_ros.fusion.looks import Looks, Seen
 from mias_ros.fusion.surface import Patches, Surface
 from mias_ros.scan.booth import Booth
+from mias_ros.template import template
 
 POSE_SDS = np.array([np.radians(1.2), np.radians(2.0), np.radians(0.7), 0.025, 0.025])
 """Lean forwards, turn and lean sideways; then the step sideways and forwards.
@@ -61,6 +62,10 @@ class Fit:
     takes: tuple[Stood, ...]
     surprise: float
     """How badly the surface explains the looks; only differences mean anything."""
+
+    def body(self, step: Floats | float = 0.0) -> Floats:
+        """The mannequin's vertices, with `step` added to the parameters."""
+        return template().settle(self.surface.vertices(self.parameters + step))
 
 
 @dataclass(frozen=True)

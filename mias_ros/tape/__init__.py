@@ -19,10 +19,16 @@ class Measurements:
 
 
 def measure(
-    vertices: Floats, names: Iterable[str] | None = None, topology: Template | None = None
+    vertices: Floats,
+    names: Iterable[str] | None = None,
+    topology: Template | None = None,
+    slip_m: float = 0.0,
 ) -> Measurements:
-    """Sizes of a mannequin; by default all but `ribcage_width`, which no tape on the skin can give."""
-    body = Survey(vertices, topology or template())
+    """Sizes of a mannequin; by default all but `ribcage_width`, which no tape on the skin can give.
+
+    `slip_m` lifts the tape off the level of each horizontal girth, width and depth.
+    """
+    body = Survey(vertices, topology or template(), slip_m)
     taken = {name: RULES[name](body) for name in (RULES if names is None else names)}
     return Measurements(
         values={name: size.value for name, size in taken.items()},

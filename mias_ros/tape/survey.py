@@ -18,9 +18,9 @@ LEG_LEVELS = ("thigh", "mid_thigh", "knee", "calf", "lower_shin")
 class Survey:
     """Limbs are measured on the right, as ISO 8559-1 asks; a landmark's plain name is the right one."""
 
-    def __init__(self, vertices: Floats, template: Template) -> None:
+    def __init__(self, vertices: Floats, template: Template, slip_m: float = 0.0) -> None:
         self.vertices = vertices
-        self._template = template
+        self._template, self._slip_m = template, slip_m
         self._points = template.points(vertices)
         self._regions: dict[str, Edges] = {}
         self._rings: dict[str, Line] = {}
@@ -60,7 +60,7 @@ class Survey:
         """The horizontal girth at a named level."""
         if level not in self._rings:
             region = self.region("leg" if level in LEG_LEVELS else "trunk")
-            self._rings[level] = region.level_girth(self.level(level))
+            self._rings[level] = region.level_girth(self.level(level) + self._slip_m)
         return self._rings[level]
 
     def limb_ring(self, region: str, start: str, end: str, share: float) -> Line:
