@@ -36,6 +36,8 @@ RECOVERY_S = 60.0
 TOLERANCE = 2.0
 """In half-widths of a size's own 95% interval, about four standard deviations."""
 WARM_UP = 10
+SETTLING_S = 0.7
+"""After the sizes, the nodes still draw the mannequin and free their memory."""
 MOST_GROWTH = 0.05
 CHECKED = (
     "height",
@@ -101,6 +103,7 @@ class Soak:
         seconds = time.monotonic() - start
         self._recover()
         self.tally.outcomes[outcome] += 1
+        self.client.spin_until(lambda: False, SETTLING_S)
         # Libraries' pages are left out: the system drops them at will, which could hide a leak.
         memory = [psutil.Process(child.pid).memory_info() for child in self._processes.children.values()]
         self.tally.memory_mb.append(sum(each.rss - each.shared for each in memory) / 1e6)
