@@ -40,6 +40,7 @@ def run(args: argparse.Namespace) -> int:
     if not window.create_window(f"mias: {args.result}", width=800, height=1000):
         raise MiasError(NO_WINDOW)
     window.add_geometry(mesh.paint_uniform_color(SKIN))
+    window.get_render_option().mesh_shade_option = visualization.MeshShadeOption.Color  # Open3D's smooth.
     # Python's handlers would not run until the window is closed.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)

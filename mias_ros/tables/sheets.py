@@ -1,6 +1,7 @@
 """The cells of a CSV, TSV or xlsx file, from its heading row on."""
 
 import csv
+import fnmatch
 import io
 import re
 from collections.abc import Callable, Iterator
@@ -82,7 +83,7 @@ def _longest_sheet(path: Path) -> int:
     """Its filled rows, about: openpyxl takes twenty times as long to count them."""
     counts = [0]
     with ZipFile(path) as archive:
-        for name in archive.namelist():
+        for name in fnmatch.filter(archive.namelist(), "*.xml"):
             with archive.open(name) as part:
                 counts.append(0)
                 while counts[-1] <= 2 * MOST_ROWS and (chunk := part.read(1 << 22)):

@@ -72,7 +72,7 @@ def _sight(record: ScanRecord, stamps: Floats, picture_at: Callable[[int], Float
         _shots(mosaic, skeleton, height.value * lens.focal_px / distance_m),
         partial(_camera, lens, heights_m[chosen]),
         _camera_prior(distance_m, len(frames)),
-        standing(skeleton.arm_angles.mean()),
+        standing(skeleton.arm_angles().mean()),
     )
     weight = stature.weight(record, [read_take(record, segments)])
     known = Known(height.value, weight.value if weight else None, COVERS_M, FOLDS_M)

@@ -68,7 +68,9 @@ def _camera(height_m: float, centre_px: tuple[float, float], unknowns: Floats, _
 def _pose_prior(view: View) -> Floats:
     if view.name != "side":
         return standing(
-            np.arctan(np.tan(view.skeleton.arm_angles.mean().clip(0, 1.5)) / abs(np.cos(view.landmarks.yaw)))
+            np.arctan(
+                np.tan(view.skeleton.arm_angles().mean().clip(0, 1.5)) / abs(np.cos(view.landmarks.yaw))
+            )
         )
     # A profile hides how far the arms stand out, but shows whether they are held forwards.
     across, down = view.skeleton.visibility[2] @ (view.skeleton.joints[2] - view.skeleton.joints[0])

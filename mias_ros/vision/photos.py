@@ -149,10 +149,8 @@ def _by_fit(views: Sequence[View], given: Evidence) -> tuple[Evidence, list[Floa
 
 
 def _arms_raised(view: View) -> bool:
-    across, down = (view.skeleton.joints[2] - view.skeleton.joints[0]).T
-    return (
-        view.name in ("front", "back") and np.degrees(abs(np.arctan2(across, down)).mean()) > RAISED_ARM_DEG
-    )
+    degrees = np.degrees(view.skeleton.arm_angles(to_wrist=True).mean())
+    return view.name in ("front", "back") and degrees > RAISED_ARM_DEG
 
 
 def _inferred(names: Sequence[str], seen: Mapping[str, Observation], sex: Sex) -> dict[str, Observation]:

@@ -46,10 +46,9 @@ class Skeleton:
         """Somewhat more than half the person's height."""
         return float(np.linalg.norm(self.frame[1] - self.frame[0]))
 
-    @property
-    def arm_angles(self) -> Floats:
-        """(2,) Between each upper arm and straight down, in radians, as the picture shows it."""
-        across, down = (self.joints[1] - self.joints[0]).T
+    def arm_angles(self, *, to_wrist: bool = False) -> Floats:
+        """(2,) From straight down to each elbow, or wrist, in radians, as the picture shows it."""
+        across, down = (self.joints[2 if to_wrist else 1] - self.joints[0]).T
         return abs(np.arctan2(across, down))
 
     def rough_mask(self, size: tuple[int, int]) -> Floats:

@@ -98,7 +98,7 @@ def _check_arms(view: View) -> None:
     trunk = np.array(
         [column - gaps[gaps < column].max(initial=0), gaps[gaps > column].min(initial=10**6) - column]
     )
-    degrees = np.degrees(view.skeleton.arm_angles)
+    degrees = np.degrees(view.skeleton.arm_angles())
     if degrees.min() < LEAST_ARM_DEG or trunk.max() > 0.3 * view.skeleton.reach_px:
         raise MiasError("the arms are against the trunk. Hold them straight, about 45 degrees from the body")
     upper, lower = np.diff(view.skeleton.joints[:3], axis=0) @ (1, 1j)

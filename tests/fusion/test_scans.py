@@ -78,6 +78,12 @@ def test_sex_is_found_when_not_stated():
     assert (fuse(replace(record, sex=None)).sex, fuse(scan()[0]).sex) == ("male", "female")
 
 
+@pytest.mark.parametrize(("sex", "seed"), [("female", 20005), ("male", 20008)])
+def test_two_stances_in_a_coat_tell_the_sex(sex, seed):
+    record, _, _ = scan("quick", subject="random", sex=sex, clothing="coat", seed=seed)
+    assert fuse(replace(record, sex=None)).sex == sex
+
+
 def test_shoes_come_off_the_height_and_weight():
     _, errors = measured("quick", shoes_m=0.04)
     assert errors["height"] < 0.007

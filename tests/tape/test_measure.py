@@ -27,6 +27,13 @@ def test_a_plain_tape_round_the_trunk_at_each_level_agrees(sex, height, weight):
     assert mesh.volume * 1040 == pytest.approx(weight, rel=0.04)
 
 
+def test_a_slipped_tape_lies_that_much_off_its_level():
+    vertices = api.fit("female", height=1.65).vertices
+    plain, slipped = measure(vertices, ["hip_girth"]), measure(vertices, ["hip_girth"], slip_m=0.06)
+    assert slipped.lines["hip_girth"][:, 1] == pytest.approx(plain.levels["hip_girth"] + 0.06)
+    assert slipped.values["hip_girth"] < plain.values["hip_girth"] - 0.01
+
+
 def test_lengths_grow_with_the_mesh_and_ignore_where_it_stands():
     vertices = api.fit("female", height=1.65).vertices
     plain, moved, larger = (
