@@ -162,7 +162,7 @@ def _unturned(record: ScanRecord, before: Take, take: Take, height_m: float) -> 
 
 
 def _unexplained(record: ScanRecord, before: Take, take: Take, height_m: float) -> bool:
-    fit = fit_echoes([_some_body(record)], seen_in([before, take], height_m), height_m, record.booth)
+    (fit,) = fit_echoes([_some_body(record)], seen_in([before, take], height_m), height_m, record.booth)
     return explained(fit.takes[-1:]) < LEAST_ON_SKIN
 
 

@@ -94,7 +94,12 @@ def _with_sweeps(evidence: Evidence, swept: Swept) -> Evidence:
         warnings.append(f"Inferred, since the radars heard no skin there: {', '.join(unseen)}.")
     if swept.metal:
         warnings.append("Echoes too bright for skin were left out near the hips: a buckle, or a phone?")
-    if evidence.sex is None:
+    if swept.either_sex:
+        warnings.append(
+            f"Sex was not stated, and either fits the echoes. The mannequin is {fit.surface.sex}, and the "
+            "trunk's intervals allow for both. State it for closer sizes."
+        )
+    elif evidence.sex is None:
         warnings.append(f"Sex was not stated. A {fit.surface.sex} mannequin fits the echoes better.")
     return replace(
         evidence,

@@ -37,6 +37,8 @@ man's chest. From the far side, the fit falls back to the skin.
 """
 MOST_SWELLING = 6.0
 ON_SKIN_M = 0.008
+CLOSE_CALL = 1.07
+"""A ratio of surprises that does not settle the sex."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class Fit:
     covariance: Floats
     takes: tuple[Stood, ...]
     surprise: float
-    """How badly the surface explains the looks; only differences mean anything."""
+    """How badly the surface explains the looks; it means something only beside another."""
 
     def body(self, step: Floats | float = 0.0) -> Floats:
         """The mannequin's vertices, with `step` added to the parameters."""
@@ -80,11 +82,16 @@ class _Linear:
     areas_m2: Floats
 
 
-def fit_echoes(surfaces: Sequence[Surface], takes: Seen, height_m: float, booth: Booth) -> Fit:
-    """Of that one of `surfaces` whose `rough_fit` is best."""
-    rivals = [_fits(surface, takes, height_m, booth) for surface in surfaces]
-    *_, fit = min(rivals, key=lambda fits: next(fits).surprise)
-    return fit
+def fit_echoes(surfaces: Sequence[Surface], takes: Seen, height_m: float, booth: Booth) -> list[Fit]:
+    """Of those `surfaces` whose `rough_fit` is the best or nearly so, the likeliest first."""
+    rounds = [_fits(surface, takes, height_m, booth) for surface in surfaces]
+    rough = [next(fits).surprise for fits in rounds]
+    ranked = []
+    for surprise, fits in zip(rough, rounds, strict=True):
+        if surprise <= CLOSE_CALL * min(rough):
+            *_, fit = fits
+            ranked.append((surprise * fit.surprise, fit))
+    return [fit for _, fit in sorted(ranked, key=lambda pair: pair[0])]
 
 
 def rough_fit(surface: Surface, takes: Seen, height_m: float, booth: Booth) -> Fit:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mias_ros.body.inference import Z_95
 from mias_ros.evidence import Observation, Source
 from mias_ros.fusion.fit import Fit, Stood
 from mias_ros.fusion.takes import SIDES, Take
@@ -34,10 +35,12 @@ RIVAL_SD_M = 0.05
 FEWEST_LOOKS = 2
 
 
-def observations(fit: Fit, takes: Sequence[Take]) -> dict[str, Observation]:
+def observations(fit: Fit, takes: Sequence[Take], rivals: Sequence[Fit] = ()) -> dict[str, Observation]:
+    """Each interval reaches to the size of any rival: a body that fits about as well."""
     body = fit.body()
     taken = measure(body, SIZES)
     slipped = [measure(body, SIZES, slip_m=slip).values for slip in (-SLIP_M, SLIP_M)]
+    others = [measure(rival.body(), SIZES).values for rival in rivals]
     # Levels move with the body, so the spread of each size is found by measuring likely bodies.
     steps = np.random.default_rng(0).standard_normal((DRAWS, len(fit.parameters)))
     likely = [measure(fit.body(step), SIZES).values for step in steps @ np.linalg.cholesky(fit.covariance).T]
@@ -48,7 +51,8 @@ def observations(fit: Fit, takes: Sequence[Take]) -> dict[str, Observation]:
         kind, level = name.rpartition("_")[2], taken.levels[name]
         sd = np.hypot(SPREAD * np.std([each[name] for each in likely]), unmodelled[name] * 4 / len(takes))
         sd *= np.exp(_contested(kind, level, by_angle))
-        sd = np.sqrt(sd**2 + np.mean([(each[name] - value) ** 2 for each in slipped]))
+        slip = np.mean([(each[name] - value) ** 2 for each in slipped])
+        sd = np.sqrt(sd**2 + slip + sum(((other[name] - value) / Z_95) ** 2 for other in others))
         source: Source = "measured" if _sensed(kind, level, by_angle) else "inferred"
         sizes[name] = Observation(value, float(sd), source)
     return sizes

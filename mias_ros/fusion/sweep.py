@@ -23,17 +23,21 @@ class Swept:
     """What a body of this shape weighs."""
     metal: bool
     """Whether echoes were left out for being too bright."""
+    either_sex: bool
+    """Whether the other sex's body fits about as well."""
 
 
 def measure_sweeps(takes: Sequence[Take], height_m: float, sexes: Sequence[Sex], booth: Booth) -> Swept:
     seen = seen_in(takes, height_m)
     if not any(len(looks.side) for looks, _ in seen):
         raise MiasError("The radars heard no steady echo. Stand still on the marks, or run `mias doctor`.")
-    fit = fit_echoes([surface(sex) for sex in sexes], seen, height_m, booth)
+    fits = fit_echoes([surface(sex) for sex in sexes], seen, height_m, booth)
 
-    metal = spoilt_by_metal(fit, height_m)
+    metal = spoilt_by_metal(fits[0], height_m)
     if metal.any():
         (looks, angle), *later = seen
-        fit = fit_echoes([fit.surface], [(looks.where(~metal), angle), *later], height_m, booth)
+        seen = [(looks.where(~metal), angle), *later]
+        fits = fit_echoes([fit.surface for fit in fits], seen, height_m, booth)
+    fit, *rivals = fits
     weight_kg = measure(fit.body(), ["weight"]).values["weight"]
-    return Swept(fit, observations(fit, takes), weight_kg, bool(metal.any()))
+    return Swept(fit, observations(fit, takes, rivals), weight_kg, bool(metal.any()), bool(rivals))

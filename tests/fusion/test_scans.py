@@ -84,6 +84,17 @@ def test_two_stances_in_a_coat_tell_the_sex(sex, seed):
     assert fuse(replace(record, sex=None)).sex == sex
 
 
+def test_where_either_sex_fits_the_intervals_allow_for_both():
+    record, _, _ = scan("quick", subject="random", sex="female", clothing="shirt", seed=20011)
+    unsure = fuse(replace(record, sex=None))
+    assert "either fits" in unsure.warnings[-1]
+    for sex in ("female", "male"):
+        stated = fuse(replace(record, sex=sex)).observations
+        for name in GIRTHS:
+            seen = unsure.observations[name]
+            assert abs(stated[name].value - seen.value) < 1.96 * seen.sd
+
+
 def test_shoes_come_off_the_height_and_weight():
     _, errors = measured("quick", shoes_m=0.04)
     assert errors["height"] < 0.007
