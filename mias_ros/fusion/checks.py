@@ -8,7 +8,8 @@ import numpy as np
 from mias_ros.arrays import Floats, Mask
 from mias_ros.devices.radar.grid import SIDE_GRID
 from mias_ros.fusion import stature
-from mias_ros.fusion.fit import explained, fit_echoes, rough_fit
+from mias_ros.fusion.fit import explained, finished, fit_echoes
+from mias_ros.fusion.guesses import likeliest
 from mias_ros.fusion.looks import seen_in
 from mias_ros.fusion.surface import Surface, surface
 from mias_ros.fusion.takes import Take, Track, last_segments, read_take
@@ -29,6 +30,7 @@ CROOKED_M = 0.008
 """The median distance of the trunk's middle from a straight line. It is one only from side to side."""
 LEAST_ON_SKIN = 0.8
 CLEAR_TURN_M = 0.025
+TURN_MARGIN = 1.15
 MOST_WIDTH_OVER_DEPTH_M = 0.19
 WIDEST_CLOTHES_M = 0.78
 
@@ -154,15 +156,15 @@ def _alike(outline: _Outline, before: _Outline) -> bool:
 
 def _unturned(record: ScanRecord, before: Take, take: Take, height_m: float) -> bool:
     first, (looks, asked) = seen_in([before, take], height_m)
-    stayed, turned = (
-        rough_fit(_some_body(record), [first, (looks, angle)], height_m, record.booth)
-        for angle in (first[1], asked)
-    )
-    return stayed.surprise < turned.surprise
+    guesses = {
+        angle: fit_echoes(_some_body(record), [first, (looks, angle)], height_m, record.booth)
+        for angle in (asked, first[1])
+    }
+    return next(iter(likeliest(guesses, TURN_MARGIN))) != asked
 
 
 def _unexplained(record: ScanRecord, before: Take, take: Take, height_m: float) -> bool:
-    (fit,) = fit_echoes([_some_body(record)], seen_in([before, take], height_m), height_m, record.booth)
+    fit = finished(fit_echoes(_some_body(record), seen_in([before, take], height_m), height_m, record.booth))
     return explained(fit.takes[-1:]) < LEAST_ON_SKIN
 
 

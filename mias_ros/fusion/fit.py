@@ -3,7 +3,7 @@
 Sway and breathing are unknown functions of time. They enter as covariances, which integrates them out.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,8 +37,6 @@ man's chest. From the far side, the fit falls back to the skin.
 """
 MOST_SWELLING = 6.0
 ON_SKIN_M = 0.008
-CLOSE_CALL = 1.07
-"""A ratio of surprises that does not settle the sex."""
 
 
 @dataclass(frozen=True)
@@ -82,25 +80,13 @@ class _Linear:
     areas_m2: Floats
 
 
-def fit_echoes(surfaces: Sequence[Surface], takes: Seen, height_m: float, booth: Booth) -> list[Fit]:
-    """Of those `surfaces` whose `rough_fit` is the best or nearly so, the likeliest first."""
-    rounds = [_fits(surface, takes, height_m, booth) for surface in surfaces]
-    rough = [next(fits).surprise for fits in rounds]
-    ranked = []
-    for surprise, fits in zip(rough, rounds, strict=True):
-        if surprise <= CLOSE_CALL * min(rough):
-            *_, fit = fits
-            ranked.append((surprise * fit.surprise, fit))
-    return [fit for _, fit in sorted(ranked, key=lambda pair: pair[0])]
+def finished(fits: Iterable[Fit]) -> Fit:
+    *_, last = fits
+    return last
 
 
-def rough_fit(surface: Surface, takes: Seen, height_m: float, booth: Booth) -> Fit:
-    """Tells a wrong sex or turn better than a finished fit, whose skin has swollen to meet the echoes."""
-    return next(_fits(surface, takes, height_m, booth))
-
-
-def _fits(surface: Surface, takes: Seen, height_m: float, booth: Booth) -> Iterator[Fit]:
-    """One after each round, from the last of the finding rounds on."""
+def fit_echoes(surface: Surface, takes: Seen, height_m: float, booth: Booth) -> Iterator[Fit]:
+    """Ever closer fits: one once the person is found, and one after each later round."""
     body, swelling = surface.parameters, slice(surface.shapes, surface.parameters)
     prior = np.ones(body + len(POSE_SDS) * len(takes))
     crown = np.array([surface.mean[:, 1].argmax()])
