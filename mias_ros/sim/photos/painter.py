@@ -37,8 +37,11 @@ def paint(
     outer, faces = dress.worn(vertices, normals, faces)
     light = 0.45 + 0.55 * np.maximum(normals @ camera.from_body.T @ (0.3, -0.45, -0.84), 0)
     depths = camera.seen(outer)[:, 2]
-    points = np.column_stack([camera.project(outer), -depths])
-    shown = facing(points, faces.T) & (depths[faces.T].min(axis=0) > NEAREST_M)
+    with np.errstate(
+        divide="ignore", invalid="ignore"
+    ):  # A hand may be level with the lens. It is not drawn.
+        points = np.column_stack([camera.project(outer), -depths])
+        shown = facing(points, faces.T) & (depths[faces.T].min(axis=0) > NEAREST_M)
     raster = rasterise(points, faces[shown], (backdrop.shape[0], backdrop.shape[1]))
     weave = mottled(raster.spread(vertices[:, 0] + 0.5 * vertices[:, 2], 0), raster.spread(vertices[:, 1], 0))
     shade = 1 + 0.09 * raster.blend(dress.patterned) * weave.ravel()[raster.pixels]
