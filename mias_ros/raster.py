@@ -38,6 +38,10 @@ def facing(pixels: Floats, corners: Indices) -> Mask:
 def rasterise(points: Floats, faces: Indices, shape: tuple[int, int]) -> Raster:
     """`points` is (n, 3): column, row and nearness. Each pixel shows the nearest face."""
     x, y, nearness = points.T.astype(np.float32)
+    # Most faces of a fine mesh fall between the pixels' centres.
+    for place, limit in zip((y, x), shape, strict=True):
+        first, second, third = np.ceil(place).clip(0, limit).take(faces.T)
+        faces = faces[(first != second) | (first != third)]
     faces = np.take_along_axis(faces, y[faces].argsort(axis=1), axis=1).T
 
     face, row = whole_numbers(y[faces[0]], y[faces[2]], shape[0])
