@@ -87,6 +87,11 @@ def _refusal(observations: Mapping[str, Observation], sexes: Sequence[Sex], susp
             f"{_stated(name, observations)} fits no body with these sizes. Is it {slip}? "
             f"{shown(value, SIZES[name].unit)} would fit."
         )
+    if observations[suspect].source != "given":
+        return (
+            f"{_stated(suspect, observations)} was measured, which fits no adult with the other sizes. "
+            "Measure again, or take the sizes with a tape."
+        )
     size, others = SIZES[suspect], {name: other for name, other in observations.items() if name != suspect}
     if not _within(observations[suspect].value, (size.low, size.high)):
         span = f"{shown(size.low, size.unit)} to {shown(size.high, size.unit)}"
@@ -110,7 +115,8 @@ def _likeliest_slip(
     observations: Mapping[str, Observation], sexes: Sequence[Sex]
 ) -> tuple[str, str, float] | None:
     candidates = []
-    for name, observation in observations.items():
+    typed = {name: seen for name, seen in observations.items() if seen.source == "given"}
+    for name, observation in typed.items():
         for slip, factor in SLIPS[SIZES[name].unit].items():
             value = observation.value * factor
             oddness = _oddest({**observations, name: replace(observation, value=value, sd=0)}, sexes)[1]

@@ -13,7 +13,7 @@ from mias_ros.fusion.guesses import likeliest
 from mias_ros.fusion.looks import seen_in
 from mias_ros.fusion.surface import Surface, surface
 from mias_ros.fusion.takes import Take, Track, last_segments, read_take
-from mias_ros.scan.protocols import HEIGHT_LABEL, SIDE
+from mias_ros.scan.protocols import FRONT, HEIGHT_LABEL, SIDE
 from mias_ros.scan.record import ScanRecord
 from mias_ros.scan.steps import Review
 
@@ -85,7 +85,7 @@ def _problem(record: ScanRecord, takes: list[Take], height_m: float) -> str:
     outline = partial(_outline, height_m=height_m, distance_m=record.booth.sensor_distance_m)
     if _silent(record, take):
         return SILENT
-    if _absent(take, record.booth.sensor_distance_m):
+    if _absent(take, height_m, record.booth.sensor_distance_m):
         return STEPPED_OFF
     if _unsteady(record, take):
         return MOVED
@@ -139,9 +139,11 @@ def _silent(record: ScanRecord, take: Take) -> bool:
     return gap > LONGEST_SILENCE_S or min(len(track.stamps) for track in take.tracks) < FEWEST_SWEEPS * due
 
 
-def _absent(take: Take, distance_m: float) -> bool:
+def _absent(take: Take, height_m: float, distance_m: float) -> bool:
     def unseen(track: Track) -> bool:
         no_echo = track.peaks.amplitudes[:, 0] < CLEAR_ECHO * track.peaks.noise
+        if take.stance == FRONT:  # Both sensors may look between the knees.
+            no_echo &= track.heights_m > CROTCH * height_m
         # Without infrared to vouch for them, a few silent sweeps may only be of slanting skin.
         most = LONGEST_ABSENCE_SWEEPS if np.isfinite(track.cloth_m).any() else len(no_echo) / 2
         return bool((no_echo & ~(track.cloth_m < 1.5 * distance_m)).sum() > most)

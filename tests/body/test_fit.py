@@ -4,6 +4,7 @@ import pytest
 from mias_ros import api
 from mias_ros.ansur import COLUMNS, read_ansur
 from mias_ros.body.plausibility import check
+from mias_ros.errors import MiasError
 from mias_ros.evaluation.ansur import score_fits
 from mias_ros.evidence import SEXES, Observation
 from mias_ros.sizes import SIZES
@@ -99,3 +100,9 @@ def test_held_out_people_are_predicted_as_well_as_by_regression(public_data):
     covered, heavy = np.concatenate([s.covered for s in scores]), np.concatenate([s.heavy for s in scores])
     assert 0.93 < covered.mean() < 0.97
     assert 0.93 < covered[heavy].mean() < 0.97
+
+
+def test_a_sensors_impossible_size_is_not_put_down_to_a_slip_of_typing():
+    seen = {"height": Observation(1.6), "waist_depth": Observation(0.09, 0.005, "measured")}
+    with pytest.raises(MiasError, match=r"9\.0 cm was measured.*Measure again"):
+        check(seen, SEXES)

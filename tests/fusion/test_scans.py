@@ -165,6 +165,11 @@ def test_a_hole_in_the_readings_spoils_the_take():
     assert review(without(record, "radar_rear", start, start + 1)).problem == checks.SILENT
 
 
+def test_the_gap_between_the_knees_is_not_taken_for_stepping_off():
+    _, _, asked = scan("quick", subject="random", sex="male", clothing="shirt", seed=30110)
+    assert [step.reason for step in asked] == ["", ""]
+
+
 def test_a_coats_echoes_are_not_taken_for_movement():
     _, _, asked = scan("quick", subject="random", sex="female", clothing="coat", seed=5012)
     assert not any(stand.reason for stand in asked)
