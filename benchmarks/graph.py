@@ -44,10 +44,11 @@ def cpu_seconds(processes: Processes) -> np.ndarray:
 
 
 def seconds_to_ready(options: Options) -> float:
-    """Until the action answers and reconstruction is listening."""
-    with BoothClient() as client:
-        start = time.monotonic()
-        with launched(options, quiet=True):
+    """Until the action answers and reconstruction is listening, for a client started as `mias booth`'s is."""
+    start = time.monotonic()
+    with launched(options, quiet=True) as processes:
+        os.environ.update(processes.graph.environment)
+        with BoothClient() as client:
             client.wait_until_ready()
             client.spin_until(
                 lambda: all(map(client.node.count_publishers, ("measurements", "scale/weight"))), 60

@@ -10,6 +10,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from importlib.metadata import distributions
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -125,4 +126,14 @@ def _environment(options: Options) -> dict[str, str]:
     environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] = options.discovery_range.upper()
     if options.discovery_range == "localhost":
         environment |= {"ROS_STATIC_PEERS": "", "ROS_DISCOVERY_SERVER": ""}
-    return environment
+    return environment | _discovery_profile()
+
+
+def _discovery_profile() -> dict[str, str]:
+    """The user's own Fast DDS profile, if there is one, stays in force."""
+    current, jazzys = "FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE"
+    if os.environ.get(current) or os.environ.get(jazzys):
+        return {}
+    # Jazzy knows only its own name for the variable, and later releases warn against that one.
+    jazzy = any(rclpy.version.startswith("7.") for rclpy in distributions(name="rclpy"))
+    return {jazzys if jazzy else current: str(Path(__file__).with_name("discovery.xml"))}

@@ -54,7 +54,7 @@ def main() -> int:
         if not Path(f"/proc/{args.parent}").exists():
             return 1
     try:
-        _spin(args.names, signals)
+        _spin({name: _node_class(name) for name in args.names}, signals)
     except (MiasError, OSError) as error:
         print(error, file=sys.stderr)
         return 1
@@ -68,19 +68,9 @@ def _node_class(name: str) -> type:
     return getattr(import_module(f"mias_ros.nodes.{module}"), kind)
 
 
-def _spin(names: list[str], signals: _Signals) -> None:
-    from rclpy import create_node
+def _spin(kinds: dict[str, type], signals: _Signals) -> None:
     from rclpy.executors import SingleThreadedExecutor
 
-    # Join DDS before the slow imports. A latecomer's greeting is lost in the flood of the others' topics,
-    # and is not repeated for three seconds.
-    early = create_node(
-        f"_starting_{os.getpid()}",
-        use_global_arguments=False,
-        enable_rosout=False,
-        start_parameter_services=False,
-    )
-    kinds = {name: _node_class(name) for name in names}
     executor = SingleThreadedExecutor()
     signals.on_arrival = LEAVING.set  # From here on there may be something to tidy.
     with ExitStack() as destroying, ExitStack() as closing:
@@ -90,7 +80,6 @@ def _spin(names: list[str], signals: _Signals) -> None:
             closing.callback(node.close)
             node.refuse_misspelt_settings()
             executor.add_node(node)
-        early.destroy_node()
         wake = node.create_guard_condition(lambda: None)
 
         def leave() -> None:
