@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve, solve_triangular
+from scipy.linalg import solve_triangular
+from scipy.linalg.lapack import dtrtri
 from scipy.spatial.transform import Rotation
 
 from mias_ros.arrays import Floats, Mask
@@ -63,9 +64,15 @@ class Fit:
     surprise: float
     """How badly the surface explains the looks; it means something only beside another."""
 
-    def body(self, step: Floats | float = 0.0) -> Floats:
-        """The mannequin's vertices, with `step` added to the parameters."""
-        return template().settle(self.surface.vertices(self.parameters + step))
+    def body(self) -> Floats:
+        """The mannequin's vertices."""
+        return template().settle(self.surface.whole.vertices(self.parameters))
+
+    def likely_bodies(self, count: int) -> Iterator[Floats]:
+        """Others that the echoes allow, the same ones each time."""
+        steps = np.random.default_rng(0).standard_normal((count, len(self.parameters)))
+        drawn = self.parameters + steps @ np.linalg.cholesky(self.covariance).T
+        return map(template().settle, self.surface.whole.vertices(drawn))
 
 
 @dataclass(frozen=True)
@@ -89,10 +96,10 @@ def fit_echoes(surface: Surface, takes: Seen, height_m: float, booth: Booth) -> 
     """Ever closer fits: one once the person is found, and one after each later round."""
     body, swelling = surface.parameters, slice(surface.shapes, surface.parameters)
     prior = np.ones(body + len(POSE_SDS) * len(takes))
-    crown = np.array([surface.mean[:, 1].argmax()])
+    crown = surface.whole.part(surface.whole.mean[:, 1].argmax(keepdims=True))
     taller = np.zeros(len(prior))
-    taller[:body] = surface.slopes(crown, np.array([[0, 1 / HEIGHT_SD_M, 0]]))[0]
-    lacking = (height_m - surface.mean[crown[0], 1]) / HEIGHT_SD_M
+    taller[:body] = crown.slopes(np.array([[0, 1 / HEIGHT_SD_M, 0]]))[0]
+    lacking = (height_m - crown.mean[0, 1]) / HEIGHT_SD_M
     state = taller * lacking / (taller @ taller)
     motions = [doubt.sway_covariance(*take) + doubt.breath_covariance(*take, height_m) for take in takes]
 
@@ -100,7 +107,8 @@ def fit_echoes(surface: Surface, takes: Seen, height_m: float, booth: Booth) -> 
         if number == FINDING_ROUNDS:
             state[: surface.shapes] += _chest_start(surface.sex)
         patches = surface.patches(state[:body])
-        normal, right = np.diag(prior) + np.outer(taller, taller), taller * lacking
+        # Equations of unit noise: slopes by each unknown, and last what they should add up to.
+        equations = [np.r_[taller, lacking][None]]
         surprise, stood = 0.0, []
         for index, (looks, asked) in enumerate(takes):
             columns = np.r_[:body, body + index * len(POSE_SDS) + np.arange(len(POSE_SDS))]
@@ -109,14 +117,12 @@ def fit_echoes(surface: Surface, takes: Seen, height_m: float, booth: Booth) -> 
             noise, at_rest = doubt.robust_covariance(looks, linear.misses_m, linear.sds_m, motions[index])
             system = np.c_[linear.slopes, linear.misses_m + linear.slopes @ state[columns]]
             white = solve_triangular(np.linalg.cholesky(noise), system, lower=True) if len(noise) else system
-            gram = white.T @ white
-            normal[np.ix_(columns, columns)] += gram[:-1, :-1]
-            right[columns] += gram[:-1, -1]
+            equations.append(np.zeros((len(white), len(prior) + 1)))
+            equations[-1][:, np.r_[columns, -1]] = white
             surprise += np.log1p((at_rest / 0.003) ** 2).clip(max=3).sum()
             on_skin = (np.abs(at_rest) < ON_SKIN_M) & (linear.sds_m < 1.5 * ON_SKIN_M)
             stood.append(Stood(looks, pose[1], linear.places, linear.areas_m2, on_skin))
-        covariance = cho_solve(cho_factor(normal), np.eye(len(prior)))
-        state = covariance @ right
+        state, covariance = _solved(np.vstack(equations), prior)
         # MacKay's rule: someone unlike the population needs more swelling than most people do.
         determined = (1 - prior * covariance.diagonal())[swelling].sum()
         prior[swelling] = np.clip(
@@ -131,6 +137,14 @@ def explained(takes: Sequence[Stood]) -> float:
     """The share of each run's brightest echo that lies on the fitted skin."""
     on_skin = np.concatenate([take.on_skin[take.looks.shares == 1] for take in takes])
     return float(on_skin.sum() / max(len(on_skin), 1))
+
+
+def _solved(equations: Floats, prior: Floats) -> tuple[Floats, Floats]:
+    """The likeliest unknowns and their covariance. `prior` is each one's precision about zero."""
+    gram = equations.T @ equations
+    root = dtrtri(np.linalg.cholesky(gram[:-1, :-1] + np.diag(prior)).T)[0]
+    covariance = root @ root.T  # Thrice as fast as a general inverse.
+    return covariance @ gram[:-1, -1], covariance
 
 
 def _chest_start(sex: Sex) -> Floats:

@@ -42,8 +42,7 @@ def observations(fit: Fit, takes: Sequence[Take], rivals: Sequence[Fit] = ()) ->
     slipped = [measure(body, SIZES, slip_m=slip).values for slip in (-SLIP_M, SLIP_M)]
     others = [measure(rival.body(), SIZES).values for rival in rivals]
     # Levels move with the body, so the spread of each size is found by measuring likely bodies.
-    steps = np.random.default_rng(0).standard_normal((DRAWS, len(fit.parameters)))
-    likely = [measure(fit.body(step), SIZES).values for step in steps @ np.linalg.cholesky(fit.covariance).T]
+    likely = [measure(each, SIZES).values for each in fit.likely_bodies(DRAWS)]
     unmodelled = UNMODELLED_SD_M | (MENS_SD_M if fit.surface.sex == "male" else {})
     by_angle = {take.stance.angle_deg: stood for take, stood in zip(takes, fit.takes, strict=True)}
     sizes = {}

@@ -1,6 +1,6 @@
 """The body that is fitted to the echoes: a point in the shape space, plus a smooth swelling of the skin."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 
 import numpy as np
@@ -28,10 +28,9 @@ class Patches:
 
 
 @dataclass(frozen=True)
-class Surface:
-    """Every parameter is N(0, 1) beforehand: first the shape's coefficients, then the swelling's."""
+class Skin:
+    """n vertices. Every parameter is N(0, 1) beforehand: first the shape's k, then the swelling's j."""
 
-    sex: Sex
     mean: Floats
     """(n, 3)"""
     components: Floats
@@ -40,40 +39,51 @@ class Surface:
     """(n, 3) The way that each vertex swells."""
     swellings: Floats
     """(n, j)"""
-    heard: Indices
-    """The vertices of trunk and legs. Arms are left out: nobody holds them just as asked."""
+
+    def part(self, indices: Indices) -> "Skin":
+        return Skin(*(getattr(self, field.name)[indices] for field in fields(self)))
+
+    def vertices(self, parameters: Floats) -> Floats:
+        """(..., n, 3), of parameters (..., k + j)."""
+        shape, swelling = np.split(parameters.astype("f4"), [self.components.shape[2]], axis=-1)
+        moved = shape @ self.components.reshape(self.mean.size, -1).T
+        swollen = self.outwards * (swelling @ self.swellings.T)[..., None]
+        return self.mean + moved.reshape(swollen.shape) + swollen
+
+    def slopes(self, directions: Floats) -> Floats:
+        """(n, k + j) How far each parameter moves each vertex in its direction."""
+        shape = (directions[:, None] @ self.components)[:, 0]
+        along = np.einsum("ij,ij->i", directions, self.outwards)
+        return np.hstack([shape, self.swellings * along[:, None]])
+
+
+@dataclass(frozen=True)
+class Surface:
+    sex: Sex
+    whole: Skin
+    heard: Skin
+    """Trunk and legs. Arms are left out: nobody holds them just as asked."""
     faces: Indices
     """(m, 3) Into `heard`."""
 
     @property
     def shapes(self) -> int:
-        return self.components.shape[2]
+        return self.whole.components.shape[2]
 
     @property
     def parameters(self) -> int:
-        return self.shapes + self.swellings.shape[1]
-
-    def vertices(self, parameters: Floats) -> Floats:
-        shape, swelling = np.split(parameters.astype("f4"), [self.shapes])
-        moved = (self.components.reshape(-1, self.shapes) @ shape).reshape(-1, 3)
-        return self.mean + moved + self.outwards * (self.swellings @ swelling)[:, None]
+        return self.shapes + self.whole.swellings.shape[1]
 
     def patches(self, parameters: Floats) -> Patches:
-        vertices, corners = self.vertices(parameters)[self.heard], self.faces.size
+        vertices, corners = self.heard.vertices(parameters), self.faces.size
         to_faces = csr_array(
             (np.full(corners, 1 / 3, "f4"), self.faces.ravel(), np.arange(0, corners + 1, 3))
         )
         normals = vertex_normals(vertices, self.faces)
-        lifts = to_faces @ self.slopes(self.heard, normals)
+        lifts = to_faces @ self.heard.slopes(normals)
         smooth = to_faces @ normals
         smooth /= np.linalg.norm(smooth, axis=1, keepdims=True)
         return Patches(to_faces @ vertices, smooth, face_areas(vertices, self.faces), lifts)
-
-    def slopes(self, indices: Indices, directions: Floats) -> Floats:
-        """(len(indices), parameters) How far each parameter moves these vertices in these directions."""
-        shape = (directions[:, None] @ self.components[indices])[:, 0]
-        along = np.einsum("ij,ij->i", directions, self.outwards[indices])
-        return np.hstack([shape, self.swellings[indices] * along[:, None]])
 
 
 @cache
@@ -88,4 +98,5 @@ def surface(sex: Sex) -> Surface:
     outwards, modes = swellings(mean, arm < 0.1)
     outwards = (outwards * np.clip(2 - 2 * arm, 0, 1)[:, None]).astype("f4")
     components = np.ascontiguousarray(np.moveaxis(space.components, 0, 2), "f4")
-    return Surface(sex, mean, components, outwards, modes, heard, corners.reshape(-1, 3))
+    whole = Skin(mean, components, outwards, modes)
+    return Surface(sex, whole, whole.part(heard), corners.reshape(-1, 3))

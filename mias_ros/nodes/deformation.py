@@ -8,7 +8,7 @@ import mias_ros.msg as msg
 from mias_ros.api import reconstruct
 from mias_ros.body.deform import finish
 from mias_ros.body.fit import Draft
-from mias_ros.evidence import Evidence, Observation
+from mias_ros.evidence import Evidence, Observation, Sex
 from mias_ros.nodes import markers, topics
 from mias_ros.nodes.base import return_free_memory
 from mias_ros.nodes.messages import evidence_from, folder_name, measurements_message
@@ -19,6 +19,11 @@ from mias_ros.results.report import report_html
 from mias_ros.tape import measure
 
 REHEARSED = {"height": Observation(1.7, source="measured")}
+
+
+def _load_models(sex: Sex | None) -> None:
+    report_html(reconstruct(Evidence(REHEARSED, sex)))
+    markers.triangles()
 
 
 class Deformation(Stage):
@@ -42,7 +47,7 @@ class Deformation(Stage):
             folder = write_result(result, out, calibration=self._calibrations.get(scan_id, ""))
             points = markers.booth_points(result.vertices)
             # First, so that whoever hears of the sizes finds this person's mesh latched, not the one before.
-            self._mesh.publish(markers.mesh_message(points, result.faces))
+            self._mesh.publish(markers.mesh_message(points))
             self._measurements.publish(measurements_message(result, scan_id, folder))
             self._show(result, points)
             self.get_logger().info(f"The result is in {folder}")
@@ -59,7 +64,7 @@ class Deformation(Stage):
         self._calibrations = dict([*self._calibrations.items(), (log.scan_id, log.calibration)][-3:])
         if known or log.state != log.RUNNING:
             return
-        self.rehearse(lambda: report_html(reconstruct(Evidence(REHEARSED, log.sex or None))))
+        self.rehearse(lambda: _load_models(log.sex or None))
         with self.working_on(log.scan_id):  # So that nobody is scanned in vain.
             self._results_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
             free_folder(self._results_dir / folder_name(log.name))

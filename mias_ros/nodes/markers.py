@@ -1,6 +1,7 @@
 """A mannequin and its tape lines as messages, in the booth's frame."""
 
 from collections.abc import Mapping
+from functools import cache
 
 import numpy as np
 from geometry_msgs.msg import Point, Vector3
@@ -9,6 +10,7 @@ from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
 from mias_ros.arrays import Floats, Indices
+from mias_ros.template import template
 
 SKIN = ColorRGBA(r=0.85, g=0.78, b=0.70, a=1.0)
 TAPE = ColorRGBA(r=0.10, g=0.75, b=0.45, a=1.0)
@@ -23,10 +25,14 @@ def booth_points(points: Floats) -> list[Point]:
     return [Point(x=z, y=x, z=y) for x, y, z in np.asarray(points, float).tolist()]
 
 
-def mesh_message(points: list[Point], faces: Indices) -> Mesh:
-    return Mesh(
-        vertices=points, triangles=[MeshTriangle(vertex_indices=face) for face in faces.astype(np.uint32)]
-    )
+def mesh_message(points: list[Point]) -> Mesh:
+    return Mesh(vertices=points, triangles=triangles())
+
+
+@cache
+def triangles() -> list[MeshTriangle]:
+    """Every mannequin has the same."""
+    return [MeshTriangle(vertex_indices=face) for face in template().faces.astype(np.uint32)]
 
 
 def body_marker(frame: str, points: list[Point], faces: Indices) -> Marker:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from mias_ros.arrays import Complexes, Floats
 from mias_ros.devices.radar.grid import PULSE_FWHM_M
@@ -33,12 +32,14 @@ def roughness(iq: Complexes) -> Floats:
 
     Echoes are smooth and nearly vanish. It is scaled so that white noise keeps its RMS amplitude.
     """
-    return np.abs(np.diff(iq, n=4, axis=-1)) / np.sqrt(70.0)
+    return np.abs(np.diff(iq, n=4, axis=-1)) / 70**0.5
 
 
 def noise_level(iq: Complexes) -> Floats:
     """(...,) RMS amplitude of the noise, from the median of its Rayleigh distribution."""
-    return np.maximum(np.median(roughness(iq), axis=-1) / np.sqrt(np.log(2)), QUANTISATION_COUNTS)
+    ordered = np.sort(roughness(iq))  # Eight times as fast as np.median.
+    median = (ordered[..., (ordered.shape[-1] - 1) // 2] + ordered[..., ordered.shape[-1] // 2]) / 2
+    return np.maximum(median / np.sqrt(np.log(2)), QUANTISATION_COUNTS)
 
 
 def find_peaks(iq: Complexes, ranges_m: Floats, count: int = 3) -> Peaks:
@@ -49,17 +50,20 @@ def find_peaks(iq: Complexes, ranges_m: Floats, count: int = 3) -> Peaks:
     kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sd) ** 2)
     kernel /= kernel.sum()
     # No padding: it would turn the flank of an echo outside the sweep into a peak.
-    envelope = np.abs(sliding_window_view(iq, len(kernel), axis=-1) @ kernel)
+    inner = len(ranges_m) - 2 * reach
+    envelope = np.abs(sum(weight * iq[..., k : k + inner] for k, weight in enumerate(kernel.tolist())))
 
     noise = noise_level(iq)
     threshold = THRESHOLD * np.linalg.norm(kernel) * noise[..., None]
     middle = envelope[..., 1:-1]
     is_peak = (middle > envelope[..., :-2]) & (middle >= envelope[..., 2:]) & (middle > threshold)
-    index = np.argsort(np.where(is_peak, -middle, 0.0), axis=-1)[..., :count]
+    index = np.argpartition(np.where(is_peak, -middle, 0.0), range(count))[..., :count]
     found = np.take_along_axis(is_peak, index, axis=-1)
 
     # A Gaussian pulse is a parabola in the logarithm of its amplitude.
-    before, at, after = (np.log(np.take_along_axis(envelope, index + k, axis=-1) + 1e-9) for k in range(3))
+    before, at, after = (
+        np.log(np.take_along_axis(envelope, index + k, axis=-1) + 1e-9, dtype=float) for k in range(3)
+    )
     shift = 0.5 * (before - after) / np.where(found, before - 2 * at + after, -np.inf)
     smoothing_loss = PULSE_FWHM_M / np.hypot(PULSE_FWHM_M, SMOOTHING_FWHM_M)
     return Peaks(
