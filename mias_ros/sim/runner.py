@@ -2,6 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from copy import copy
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -31,25 +35,28 @@ def run_scan(
     runner = _Runner(world, protocol)
     steps = PROTOCOLS[protocol](world.booth)
     answer: Review | None = None
-    while True:
-        try:
-            step, _ = steps.send(answer)
-        except StopIteration:
-            return runner.record()
-        answer = None
-        match step:
-            case Stand():
-                if on_prompt:
-                    on_prompt(step)
-                if camera and step.stance != FRONT:
-                    runner.sight()
-                runner.stand(step)
-            case Move():
-                runner.move(step)
-            case Dwell():
-                runner.dwell(step)
-            case Check():
-                answer = review(runner.record())
+    sighting: Future[Sighting] | None = None
+    # As in the booth, the pictures are studied while the radars go on.
+    with ThreadPoolExecutor(1) as vision:
+        while True:
+            try:
+                step, _ = steps.send(answer)
+            except StopIteration:
+                return replace(runner.record(), sighting=sighting.result() if sighting else None)
+            answer = None
+            match step:
+                case Stand():
+                    if on_prompt:
+                        on_prompt(step)
+                    if camera and step.stance != FRONT and not sighting:
+                        sighting = vision.submit(runner.filmed())
+                    runner.stand(step)
+                case Move():
+                    runner.move(step)
+                case Dwell():
+                    runner.dwell(step)
+                case Check():
+                    answer = review(runner.record())
 
 
 class _Runner:
@@ -60,7 +67,6 @@ class _Runner:
         self._now = 0.0
         self._path = [(0.0, world.booth.rail_lowest_m)]
         self._stance, self._take = "", -1
-        self._sighting: Sighting | None = None
         self._segments: list[Segment] = []
         self._stamps: dict[str, list[float]] = defaultdict(list)
         self._values: dict[str, list[Any]] = defaultdict(list)
@@ -70,14 +76,12 @@ class _Runner:
         self._stance, self._take = step.stance.name, self._take + 1
         self.dwell(Dwell(TURN_SECONDS, ""))
 
-    def sight(self) -> None:
-        """Looks at the pictures while the world still holds the front stance. Few are ever painted."""
-        if self._stance == FRONT.name:
-            stamps = np.arange(0, self._now, 1 / CAMERA_HZ)
-            heights = np.interp(stamps, *np.transpose(self._path))
-            self._sighting = sight(
-                self.record(), stamps, lambda i: self._world.camera_frame(stamps[i], heights[i])
-            )
+    def filmed(self) -> Callable[[], Sighting]:
+        """The study of the pictures so far, while the front stance is held. Few are ever painted."""
+        stamps = np.arange(0, self._now, 1 / CAMERA_HZ)
+        heights = np.interp(stamps, *np.transpose(self._path))
+        held = copy(self._world)
+        return partial(sight, self.record(), stamps, lambda i: held.camera_frame(stamps[i], heights[i]))
 
     def dwell(self, step: Dwell) -> None:
         self._path.append((self._now + step.seconds, self._path[-1][1]))
@@ -116,7 +120,6 @@ class _Runner:
             rail=self._series("rail"),
             weight=self._series("weight"),
             shoes_m=world.scenario.shoes_m,
-            sighting=self._sighting,
         )
 
     def _series(self, name: str) -> Series:

@@ -41,8 +41,10 @@ def _levels(vertices: Floats, edges: Indices) -> dict[str, float]:
     height = vertices[:, 1].max()
 
     def rings(shares: tuple[float, float]) -> list[Floats]:
-        levels = np.arange(shares[0] * height, shares[1] * height, STEP_M)
-        return [_ring(vertices, edges, level).points for level in levels]
+        low, high = np.multiply(shares, height)
+        ends = vertices[edges, 1]
+        within = edges[:, (ends.max(axis=0) > low) & (ends.min(axis=0) <= high)]
+        return [_ring(vertices, within, level).points for level in np.arange(low, high, STEP_M)]
 
     def girth(level: float) -> float:
         return _ring(vertices, edges, level).length

@@ -37,9 +37,8 @@ def paint(
     outer, faces = dress.worn(vertices, normals, faces)
     light = 0.45 + 0.55 * np.maximum(normals @ camera.from_body.T @ (0.3, -0.45, -0.84), 0)
     depths = camera.seen(outer)[:, 2]
-    with np.errstate(
-        divide="ignore", invalid="ignore"
-    ):  # A hand may be level with the lens. It is not drawn.
+    # A hand may be level with the lens. It is not drawn.
+    with np.errstate(divide="ignore", invalid="ignore"):
         points = np.column_stack([camera.project(outer), -depths])
         shown = facing(points, faces.T) & (depths[faces.T].min(axis=0) > NEAREST_M)
     raster = rasterise(points, faces[shown], (backdrop.shape[0], backdrop.shape[1]))
