@@ -96,7 +96,7 @@ def fit_echoes(surface: Surface, takes: Seen, height_m: float, booth: Booth) -> 
     """Ever closer fits: one once the person is found, and one after each later round."""
     body, swelling = surface.parameters, slice(surface.shapes, surface.parameters)
     prior = np.ones(body + len(POSE_SDS) * len(takes))
-    crown = surface.whole.part(surface.whole.mean[:, 1].argmax(keepdims=True))
+    crown = surface.whole.part(surface.whole.mean[:, 1].argmax(axis=0, keepdims=True))
     taller = np.zeros(len(prior))
     taller[:body] = crown.slopes(np.array([[0, 1 / HEIGHT_SD_M, 0]]))[0]
     lacking = (height_m - crown.mean[0, 1]) / HEIGHT_SD_M

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from copy import copy
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -80,8 +79,8 @@ class _Runner:
         """The study of the pictures so far, while the front stance is held. Few are ever painted."""
         stamps = np.arange(0, self._now, 1 / CAMERA_HZ)
         heights = np.interp(stamps, *np.transpose(self._path))
-        held = copy(self._world)
-        return partial(sight, self.record(), stamps, lambda i: held.camera_frame(stamps[i], heights[i]))
+        held, record = copy(self._world), self.record()
+        return lambda: sight(record, stamps, lambda i: held.camera_frame(stamps[i], heights[i]))
 
     def dwell(self, step: Dwell) -> None:
         self._path.append((self._now + step.seconds, self._path[-1][1]))
