@@ -14,7 +14,8 @@ HAIR_DELAY_M = 0.0017
 """Dry hair lets the scalp's echo through but slows it: this much for 16 mm, if hair is like wool."""
 OFF_AXIS_M = 0.0007
 """A crown that is 35 mm from the axis is this much farther away."""
-HEIGHT_SD_M = 0.0015
+HEIGHT_SD_M = 0.0018
+"""More than the errors' spread: lean, thick hair and a step off the mark all read short, and can add up."""
 HEEL_SD_M = 0.002
 
 LIGHTEST_KG = 2.0
