@@ -10,7 +10,7 @@ import mias_ros.msg as msg
 from mias_ros.action import Scan
 from mias_ros.evidence import SEXES
 from mias_ros.nodes import topics
-from mias_ros.nodes.base import BoothNode
+from mias_ros.nodes.base import BoothNode, return_free_memory
 from mias_ros.nodes.client import ScanError
 from mias_ros.nodes.conductor import Conductor
 from mias_ros.scan.protocols import HIGHEST_HEEL_M, PROTOCOLS
@@ -55,6 +55,7 @@ class Sequencer(BoothNode):
             return await self._conductor.scan(goal)
         finally:
             self._busy = False
+            return_free_memory()
 
 
 def _problem_with(goal: Scan.Goal) -> str:
